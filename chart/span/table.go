@@ -1,0 +1,34 @@
+// Package span works on numbers attached to the spans of one sentence: it
+// holds them and finds the tree that collects the most.
+package span
+
+// Table holds one number for each span of a sentence. The zero value is a
+// table for no tokens.
+type Table struct {
+	tokens int
+	values []float32
+}
+
+// NewTable returns a table of zeros for a sentence of so many tokens.
+func NewTable(tokens int) *Table {
+	t := new(Table)
+	t.Reset(tokens)
+	return t
+}
+
+// Reset makes t a table of zeros for so many tokens, reusing its memory.
+func (t *Table) Reset(tokens int) {
+	t.tokens = tokens
+	t.values = append(t.values[:0], make([]float32, tokens*(tokens+1))...)
+}
+
+// Tokens is the length of the sentence.
+func (t *Table) Tokens() int { return t.tokens }
+
+// From returns the numbers of the spans that begin at start, indexed by end.
+func (t *Table) From(start int) []float32 {
+	return t.values[start*(t.tokens+1):][:t.tokens+1]
+}
+
+// Values returns all the numbers, for arithmetic on whole tables of one size.
+func (t *Table) Values() []float32 { return t.values }

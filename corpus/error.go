@@ -1,0 +1,40 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+)
+
+// Error is a fault in an input file.
+type Error struct {
+	File    string
+	Line    int // from 1; 0 if the fault is in no one line
+	Problem string
+	Cure    string // what the user can do, if we know
+	Err     error  // the cause, if it came from the system
+}
+
+func (e *Error) Error() string {
+	message := e.File
+	if e.Line > 0 {
+		message += fmt.Sprintf(":%d", e.Line)
+	}
+	message += ": " + e.Problem
+	if e.Cure != "" {
+		message += "; " + e.Cure
+	}
+	return message
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// systemError words err without repeating the file's name.
+func systemError(file string, err error) *Error {
+	problem := err.Error()
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		problem = pathError.Err.Error()
+	}
+	return &Error{File: file, Problem: problem, Err: err}
+}

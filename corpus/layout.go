@@ -1,0 +1,126 @@
+package corpus
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	layoutLines = 64 // how many lines one judgement of the layout rests on, and lasts for
+
+	// The range of widths, in columns, at which people wrap text.
+	narrowestWrap = 30
+	widestWrap    = 130
+)
+
+// layout tells the line breaks of wrapped text from those that end a sentence
+// or a heading.
+type layout struct {
+	lines *lineSource
+
+	previous        string // the last line read
+	startsParagraph bool   // the line before that was blank
+	hasRunOn        bool   // some sentence has run over a line break
+
+	wrapped  bool
+	width    int
+	judgedAt int // line number
+}
+
+// unfinished describes a sentence that has reached the end of a line.
+type unfinished struct {
+	last        string // its last chunk
+	capitalised bool
+	wrapped     bool // it has already run over a line break
+	needsMore   bool // it ends in a title or an initial
+}
+
+func (l *layout) advance(line string) {
+	l.startsParagraph, l.previous = isBlank(l.previous), line
+}
+
+// continues reports whether the sentence may go on in the line just taken.
+func (l *layout) continues(line string, sentence unfinished) bool {
+	switch {
+	case isListItem(line) || isMarkedHeading(line) || isMarkedHeading(l.previous):
+		return false
+	case sentence.needsMore || strings.ContainsRune(",，、", lastRune(sentence.last)):
+	case sentence.capitalised && startsLower(line):
+	case sentence.wrapped && !endsInStop(sentence.last):
+	default:
+		l.judge(line)
+		short := columnsOf(l.previous) < l.width*2/3
+		heading := short && (l.startsParagraph || !strings.ContainsFunc(l.previous, unicode.IsLower)) && !startsLower(line)
+		if !l.wrapped || heading {
+			return false
+		}
+	}
+	l.hasRunOn = true
+	return true
+}
+
+// judge decides whether the text from here on is wrapped: whether many of its
+// lines break off without a stop, and either go on in lower case or are full.
+func (l *layout) judge(line string) {
+	if l.judgedAt > 0 && l.lines.number < l.judgedAt+layoutLines {
+		return
+	}
+	l.judgedAt = l.lines.number
+	sample := append([]string{l.previous, line}, l.lines.peek(layoutLines)...)
+	if l.wrapped && len(sample) < layoutLines/4 {
+		return
+	}
+	l.width = 0
+	hasCapitals, hasStops := false, false
+	for _, text := range sample {
+		l.width = max(l.width, columnsOf(text))
+		hasCapitals = hasCapitals || unicode.IsUpper(firstRune(firstWord(text)))
+		hasStops = hasStops || endsInStop(text)
+	}
+	var breaks, open, runOn, full int
+	for i, text := range sample[:len(sample)-1] {
+		if isBlank(text) || isBlank(sample[i+1]) {
+			continue
+		}
+		if breaks++; endsInStop(text) {
+			continue
+		}
+		open++
+		if hasCapitals && startsLower(sample[i+1]) {
+			runOn++
+		}
+		if narrowestWrap <= l.width && l.width <= widestWrap && columnsOf(text) >= l.width*3/4 {
+			full++
+		}
+	}
+	l.wrapped = hasStops && (3*runOn > open && 5*runOn > breaks || 3*full >= 2*open && 5*full > 2*breaks)
+}
+
+// columnsOf is roughly how wide a line is.
+func columnsOf(line string) int {
+	if len(line) > widestWrap*utf8.UTFMax {
+		return widestWrap + 1
+	}
+	columns := 0
+	for _, r := range strings.TrimRightFunc(line, unicode.IsSpace) {
+		if columns++; r >= '、' {
+			columns++
+		}
+	}
+	return columns
+}
+
+func isListItem(line string) bool {
+	marker, rest := nextChunk(line)
+	if number := strings.TrimRight(marker, ".)"); len(marker) == len(number)+1 && len(number) <= 2 && onlyDigits(number) {
+		return unicode.IsUpper(firstRune(firstWord(rest))) && !afterOrdinal[firstWord(rest)] && !opensSentence(firstWord(rest))
+	}
+	return marker == "*" || marker == "•" || marker == "-"
+}
+
+// isMarkedHeading knows Markdown headings, and the rules under or between them.
+func isMarkedHeading(line string) bool {
+	marker, rest := nextChunk(line)
+	return marker != "" && strings.Trim(marker, "#") == "" || len(marker) >= 3 && strings.Trim(marker, "-=*_") == "" && isBlank(rest)
+}

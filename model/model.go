@@ -35,6 +35,10 @@ type Parse struct {
 	Tree   *tree.Node // its words are the tokens given, in order
 }
 
+// TopLabel marks a root that is none of the model's categories: the one over a
+// single word, or over the pieces of a very long sentence.
+const TopLabel = "S"
+
 // Parser finds the best tree of a sentence.
 type Parser interface {
 	Parse(tokens []string) Parse

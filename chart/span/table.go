@@ -2,6 +2,12 @@
 // holds them and finds the tree that collects the most.
 package span
 
+import (
+	"iter"
+
+	"github.com/espalier-nlp/espalier/tree"
+)
+
 // Table holds one number for each span of a sentence. The zero value is a
 // table for no tokens.
 type Table struct {
@@ -32,3 +38,22 @@ func (t *Table) From(start int) []float32 {
 
 // Values returns all the numbers, for arithmetic on whole tables of one size.
 func (t *Table) Values() []float32 { return t.values }
+
+// Crossing yields the spans of a sentence that cross bracket, which may reach
+// beyond the sentence.
+func Crossing(bracket tree.Span, tokens int) iter.Seq[tree.Span] {
+	return func(yield func(tree.Span) bool) {
+		for inner := max(bracket.Start+1, 1); inner < min(bracket.End, tokens); inner++ {
+			for start := range bracket.Start {
+				if !yield(tree.Span{Start: start, End: inner}) {
+					return
+				}
+			}
+			for end := bracket.End + 1; end <= tokens; end++ {
+				if !yield(tree.Span{Start: inner, End: end}) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -56,6 +56,9 @@ func addScaledAVX2(dst *float32, x *float32, y *float32, n int, scalar float32)
 func multiplyAVX2(dst *float32, x *float32, y *float32, n int, scalar float32)
 
 //go:noescape
+func addMultipliedAVX2(dst *float32, x *float32, y *float32, n int, scalar float32)
+
+//go:noescape
 func dotAVX2(x *float32, y *float32, n int) float32
 
 //go:noescape
@@ -101,6 +104,7 @@ var avx2 = kernelSet{
 	scale:             scaleAVX2,
 	addScaled:         addScaledAVX2,
 	multiply:          multiplyAVX2,
+	addMultiplied:     addMultipliedAVX2,
 	dot:               dotAVX2,
 	sum:               sumAVX2,
 	largest:           largestAVX2,
@@ -162,6 +166,9 @@ func addScaledAVX512(dst *float32, x *float32, y *float32, n int, scalar float32
 func multiplyAVX512(dst *float32, x *float32, y *float32, n int, scalar float32)
 
 //go:noescape
+func addMultipliedAVX512(dst *float32, x *float32, y *float32, n int, scalar float32)
+
+//go:noescape
 func dotAVX512(x *float32, y *float32, n int) float32
 
 //go:noescape
@@ -207,6 +214,7 @@ var avx512 = kernelSet{
 	scale:             scaleAVX512,
 	addScaled:         addScaledAVX512,
 	multiply:          multiplyAVX512,
+	addMultiplied:     addMultipliedAVX512,
 	dot:               dotAVX512,
 	sum:               sumAVX512,
 	largest:           largestAVX512,

@@ -56,6 +56,9 @@ func addScaledNEON(dst *float32, x *float32, y *float32, n int, scalar float32)
 func multiplyNEON(dst *float32, x *float32, y *float32, n int, scalar float32)
 
 //go:noescape
+func addMultipliedNEON(dst *float32, x *float32, y *float32, n int, scalar float32)
+
+//go:noescape
 func dotNEON(x *float32, y *float32, n int) float32
 
 //go:noescape
@@ -101,6 +104,7 @@ var neon = kernelSet{
 	scale:             scaleNEON,
 	addScaled:         addScaledNEON,
 	multiply:          multiplyNEON,
+	addMultiplied:     addMultipliedNEON,
 	dot:               dotNEON,
 	sum:               sumNEON,
 	largest:           largestNEON,

@@ -1342,6 +1342,27 @@ label1:
 	BGT label1
 	RET
 
+TEXT ·addMultipliedNEON(SB), NOSPLIT, $0-36
+	MOVW scalar+32(FP), R0
+	VDUP R0, V0.S4
+	MOVD dst+0(FP), R1
+	MOVD x+8(FP), R2
+	MOVD y+16(FP), R3
+	MOVD n+24(FP), R4
+label1:
+	FMOVQ 0(R1), F1
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R3), F3
+	VFMUL V3.S4, V2.S4, V2.S4
+	VFMLA V0.S4, V2.S4, V1.S4
+	FMOVQ F1, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $4, R4
+	BGT label1
+	RET
+
 TEXT ·dotNEON(SB), NOSPLIT, $0-28
 	MOVW $0x00000000, R0
 	VDUP R0, V0.S4

@@ -21,8 +21,8 @@ type kernelSet struct {
 	wideSumProducts, narrowSumProducts func(dst, x, y *float32, xExponent, yExponent *int32,
 		xStep, yStep, xExponentStep, yExponentStep, count int, bias int32)
 
-	scale, addScaled, multiply, exp, rectify, gate mappingKernel
-	dot, sum, largest                              func(x, y *float32, n int) float32
+	scale, addScaled, multiply, addMultiplied, exp, rectify, gate mappingKernel
+	dot, sum, largest                                             func(x, y *float32, n int) float32
 
 	adam func(weights, gradient, mean, square *float32, n int,
 		gain, floor, meanDecay, squareDecay, rate, epsilon, keep float32)

@@ -57,6 +57,7 @@ func TestElementwise(t *testing.T) {
 		{"Scale", func(dst, x, _ []float32) { Scale(dst, x, 3) }, func(_, x, _ float64) float64 { return 3 * x }},
 		{"AddScaled", func(dst, x, _ []float32) { AddScaled(dst, x, -2) }, func(old, x, _ float64) float64 { return old - 2*x }},
 		{"Multiply", func(dst, x, y []float32) { Multiply(dst, x, y, 0.5) }, func(_, x, y float64) float64 { return x * y / 2 }},
+		{"AddMultiplied", func(dst, x, y []float32) { AddMultiplied(dst, x, y, -1) }, func(old, x, y float64) float64 { return old - x*y }},
 		{"Exp", func(dst, x, _ []float32) { Exp(dst, x, -2) }, func(_, x, _ float64) float64 { return math.Exp(x - 2) }},
 		{"Rectify", func(dst, x, _ []float32) { Rectify(dst, x, 0.25) }, func(_, x, _ float64) float64 { return max(x, 0.25) }},
 		{"Gate", func(dst, x, y []float32) { Rectify(dst, y, 0); Gate(dst, x, dst) }, func(_, x, y float64) float64 {

@@ -36,6 +36,13 @@ func Multiply(dst, x, y []float32, factor float32) {
 	}
 }
 
+// AddMultiplied adds factor × x × y to dst, element by element.
+func AddMultiplied(dst, x, y []float32, factor float32) {
+	for i := active.addMultiplied.over(dst, x, y, factor); i < len(dst); i++ {
+		dst[i] += x[i] * y[i] * factor
+	}
+}
+
 // Exp sets dst to e^(x+shift). It saturates at e^88, and gives zero from about
 // e^-87 down.
 func Exp(dst, x []float32, shift float32) {

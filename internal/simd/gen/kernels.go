@@ -151,10 +151,12 @@ func (a *assembler) eachVector(arrays []string, body func(at map[string]register
 	})
 }
 
+var mappingParameters = []string{"dst *float32", "x *float32", "y *float32", "n int", "scalar float32"}
+
 // mapping emits dst = f(x, y, scalar). Prepare sets up constants and returns
 // the code for f, which leaves its result in x.
 func (a *assembler) mapping(name string, inputs int, prepare func(x, y, scalar vector) func()) string {
-	name = a.function(name, false, "dst *float32", "x *float32", "y *float32", "n int", "scalar float32")
+	name = a.function(name, false, mappingParameters...)
 	x, y := a.newVector(), a.newVector()
 	f := prepare(x, y, a.scalarArgument("scalar"))
 	a.eachVector([]string{"dst", "x", "y"}[:1+inputs], func(at map[string]register) {
@@ -188,6 +190,21 @@ func (a *assembler) multiply() string {
 			a.do(multiply, x, x, factor)
 		}
 	})
+}
+
+func (a *assembler) addMultiplied() string {
+	name := a.function("addMultiplied", false, mappingParameters...)
+	factor, sum, x, y := a.scalarArgument("scalar"), a.newVector(), a.newVector(), a.newVector()
+	a.eachVector([]string{"dst", "x", "y"}, func(at map[string]register) {
+		a.load(sum, at["dst"], 0)
+		a.load(x, at["x"], 0)
+		a.load(y, at["y"], 0)
+		a.do(multiply, x, x, y)
+		a.do(multiplyAdd, sum, x, factor)
+		a.store(sum, at["dst"], 0)
+	})
+	a.finish()
+	return name
 }
 
 func (a *assembler) rectify() string {

@@ -1,0 +1,29 @@
+package ensemble
+
+import (
+	"fmt"
+
+	"github.com/espalier-nlp/espalier/lexicon"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// pieceTokens is the longest piece of a sentence that is too long for a chart.
+// Short pieces keep the cost of such a sentence in line with its length.
+const pieceTokens = 60
+
+// Parse returns the tree with the most correct phrases in expectation. A
+// sentence of more than model.MaxTokens is parsed in pieces, under one root.
+func (e *Ensemble) Parse(tokens []string) model.Parse {
+	if len(tokens) <= model.MaxTokens {
+		return model.Parse{Status: model.OK, Tree: e.Decode(tokens, e.Posteriors(tokens))}
+	}
+	root := &tree.Node{Label: model.TopLabel}
+	for piece := range lexicon.Pieces(len(tokens), pieceTokens, func(i int) bool { return lexicon.IsPunctuation(tokens[i]) }) {
+		root.Children = append(root.Children, e.Parse(tokens[piece.Start:piece.End]).Tree)
+	}
+	return model.Parse{
+		Status: model.Fallback, Tree: root,
+		Reason: fmt.Sprintf("%d tokens are more than the %d of a full chart, so it was parsed in pieces", len(tokens), model.MaxTokens),
+	}
+}

@@ -1,0 +1,200 @@
+// Package fit is the training loop: it shares the members of an ensemble among
+// workers, reports progress, and takes and resumes checkpoints.
+//
+// A member's steps depend only on its own state and on the step's number, so
+// the result is the same at any thread count, and with or without a break.
+package fit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// Learner is one member in training. Its calls never overlap.
+type Learner[M any] interface {
+	// Step makes one update; steps count from 0.
+	Step(step int)
+	// Model returns what has been learned so far. Later steps leave it alone.
+	Model() M
+	// Save stores a copy of the state that Restore needs to go on.
+	Save(into model.Archive)
+	Restore(from model.Archive) error
+}
+
+// Plan is the work of one run.
+type Plan[M model.Model] struct {
+	Members, Steps int
+	Start          func(member int) Learner[M]
+	Load           func(from model.Archive) (M, error) // reads a finished member
+	Join           func(members []M) model.Model
+}
+
+// progressEvery is often enough for a bar to move smoothly.
+const progressEvery = 100 * time.Millisecond
+
+// Run trains every member and joins them. If ctx is cancelled it takes a
+// checkpoint and returns the context's error.
+func (p Plan[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
+	t := &training[M]{Plan: p, members: make([]member[M], p.Members)}
+	if run.Resume != nil {
+		if err := t.resume(*run.Resume); err != nil {
+			return nil, fmt.Errorf("the checkpoint is damaged: %w", err)
+		}
+	}
+
+	working, stop := context.WithCancel(ctx)
+	defer stop()
+	var workers sync.WaitGroup
+	var next atomic.Int64
+	started, resumed := time.Now(), t.stepsDone.Load()
+	for range min(p.Members, cmp.Or(run.Threads, runtime.GOMAXPROCS(0))) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < p.Members; i = int(next.Add(1)) - 1 {
+				t.train(working, i)
+			}
+		})
+	}
+	finished := make(chan struct{})
+	go func() {
+		workers.Wait()
+		close(finished)
+	}()
+
+	report := func() {
+		progress := model.Progress{Stage: "learning", Done: int(t.stepsDone.Load()), Total: p.Members * p.Steps}
+		if taken := int64(progress.Done) - resumed; taken > 0 {
+			progress.Left = time.Since(started) / time.Duration(taken) * time.Duration(progress.Total-progress.Done)
+		}
+		run.Report(progress)
+	}
+	progressDue := time.Tick(progressEvery)
+	checkpointDue := time.Tick(cmp.Or(run.CheckpointEvery, model.DefaultCheckpointEvery))
+	for {
+		select {
+		case <-progressDue:
+			report()
+		case <-checkpointDue:
+			if err := t.checkpoint(run); err != nil {
+				stop()
+				<-finished
+				return nil, err
+			}
+		case <-finished:
+			if int(t.stepsDone.Load()) < p.Members*p.Steps {
+				return nil, cmp.Or(t.checkpoint(run), ctx.Err())
+			}
+			report()
+			models := make([]M, p.Members)
+			for i := range t.members {
+				models[i] = t.members[i].result
+			}
+			return p.Join(models), nil
+		}
+	}
+}
+
+type training[M model.Model] struct {
+	Plan[M]
+	members   []member[M]
+	stepsDone atomic.Int64
+}
+
+// A member has a learner from its first step to its last, and then a result.
+type member[M any] struct {
+	sync.Mutex
+	steps   int
+	learner Learner[M]
+	result  M
+}
+
+func (t *training[M]) train(ctx context.Context, index int) {
+	m := &t.members[index]
+	for m.steps < t.Steps && ctx.Err() == nil {
+		m.Lock()
+		if m.learner == nil {
+			m.learner = t.Start(index)
+		}
+		m.learner.Step(m.steps)
+		if m.steps++; m.steps == t.Steps {
+			m.result, m.learner = m.learner.Model(), nil
+		}
+		m.Unlock()
+		t.stepsDone.Add(1)
+	}
+}
+
+func folderOf(state model.Archive, member int) model.Archive {
+	return state.Folder("member" + strconv.Itoa(member+1))
+}
+
+// checkpoint hands over the state, with a model of the finished members or, if
+// there are none yet, of those under way.
+func (t *training[M]) checkpoint(run model.Run) error {
+	if run.Checkpoint == nil {
+		return nil
+	}
+	state, steps := model.NewArchive(), make([]int, t.Members)
+	var finished, unfinished []M
+	for i := range t.members {
+		m := &t.members[i]
+		m.Lock()
+		steps[i] = m.steps
+		if m.learner != nil {
+			m.learner.Save(folderOf(state, i))
+			unfinished = append(unfinished, m.learner.Model())
+		}
+		m.Unlock()
+		if steps[i] == t.Steps {
+			finished = append(finished, m.result)
+			if err := m.result.Store(folderOf(state, i)); err != nil {
+				return err
+			}
+		}
+	}
+	if err := state.Put("steps", steps); err != nil {
+		return err
+	}
+	switch {
+	case len(finished) > 0:
+		return run.Checkpoint(t.Join(finished), state)
+	case len(unfinished) > 0:
+		return run.Checkpoint(t.Join(unfinished), state)
+	default:
+		return run.Checkpoint(t.Join([]M{t.Start(0).Model()}), state)
+	}
+}
+
+func (t *training[M]) resume(state model.Archive) error {
+	steps, err := state.Get[[]int]("steps")
+	if err != nil {
+		return err
+	}
+	if len(steps) != t.Members {
+		return fmt.Errorf("it has %d members, not %d", len(steps), t.Members)
+	}
+	for i, done := range steps {
+		m := &t.members[i]
+		switch m.steps = done; {
+		case done < 0 || done > t.Steps:
+			err = fmt.Errorf("a member is at step %d of %d", done, t.Steps)
+		case done == t.Steps:
+			m.result, err = t.Load(folderOf(state, i))
+		case done > 0:
+			m.learner = t.Start(i)
+			err = m.learner.Restore(folderOf(state, i))
+		}
+		if err != nil {
+			return err
+		}
+		t.stepsDone.Add(int64(done))
+	}
+	return nil
+}

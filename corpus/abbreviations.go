@@ -10,7 +10,7 @@ import (
 // do not cover is split by the rules of shape and case alone.
 var (
 	// titles come before what they qualify, so they never end a sentence.
-	titles = setOf(`Mr Mrs Ms Messrs Dr Drs Prof Rev Hon St Mt Ft Gen Col Capt Lt Sgt Maj Adm Gov Sen Rep Pres
+	titles = setOf(`Mr Mrs Ms Messrs Dr Drs Prof Rev Hon St Mt Ft Gen Col Capt Lt Sgt Maj Adm Gov Sen Rep Pres MR MRS DR
 		Mme Mlle MM Ste Hr Fr Frl Sra Srta Dra Sig Dott e.g i.e cf Cf vs viz z.B d.h bzw vgl ca sog bspw ggf inkl evtl esim`)
 
 	// commonAbbreviations may also end a sentence.
@@ -19,7 +19,7 @@ var (
 		usw Str Mio Mrd jne ym mm osv`)
 
 	// numberLabels are abbreviations only before a number: No. 5, but "No. I won't."
-	numberLabels = setOf(`No Nos no Nr Fig Figs fig Eq Eqs Vol vol Ch ch Chap chap Sec Art art Ref ref Tab Abb Abs Bd p pp Mar Jun Jul`)
+	numberLabels = setOf(`No Nos no Nr Fig Figs fig Eq Eqs Vol vol Ch ch Chap chap Sec Art art Ref ref Tab Abb Abs Bd c p pp Mar Jun Jul`)
 
 	// openers are capitalised only at the start of a sentence.
 	openers = setOf(`The This That These Those There Then A An He She It We They You His Her Its Our Their But And However

@@ -14,8 +14,8 @@ const (
 	MaxTreeNodes = 1_000_000
 )
 
-// nodesPerSlab is how many nodes are allocated at once.
-const nodesPerSlab = 16
+// Nodes are allocated in slabs: of as many as the line suggests, within bounds.
+const smallestSlab, largestSlab = 16, 256
 
 // bracketReader builds trees with a stack, in one pass.
 type bracketReader struct {
@@ -35,6 +35,7 @@ type bracketReader struct {
 	// the tree never closes, they were trees of their own.
 	inner []lineTree
 
+	slabSize  int
 	nodeSlab  []tree.Node
 	childSlab []*tree.Node
 }
@@ -68,6 +69,7 @@ func readBrackets(lines *lineSource) sentenceSeq {
 }
 
 func (b *bracketReader) scan(line string, number int) {
+	b.slabSize = min(max(strings.Count(line, "("), smallestSlab), largestSlab)
 	for at := 0; at < len(line) && !b.stopped; {
 		switch c := line[at]; {
 		case isASCIISpace(c):
@@ -248,7 +250,7 @@ func (b *bracketReader) fail(fault *Error) {
 
 func (b *bracketReader) newNode(node tree.Node) *tree.Node {
 	if len(b.nodeSlab) == cap(b.nodeSlab) {
-		b.nodeSlab = make([]tree.Node, 0, nodesPerSlab)
+		b.nodeSlab = make([]tree.Node, 0, b.slabSize)
 	}
 	b.size++
 	b.nodeSlab = append(b.nodeSlab, node)
@@ -257,7 +259,7 @@ func (b *bracketReader) newNode(node tree.Node) *tree.Node {
 
 func (b *bracketReader) copyOf(children []*tree.Node) []*tree.Node {
 	if len(b.childSlab) < len(children) {
-		b.childSlab = make([]*tree.Node, max(nodesPerSlab, len(children)))
+		b.childSlab = make([]*tree.Node, max(b.slabSize, len(children)))
 	}
 	count := copy(b.childSlab, children)
 	result := b.childSlab[:count:count]

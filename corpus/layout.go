@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	layoutLines = 64 // how many lines one judgement of the layout rests on, and lasts for
+	layoutLines  = 64 // how many lines one judgement of the layout rests on, and lasts for
+	enoughBreaks = 16
 
 	// The range of widths, in columns, at which people wrap text.
 	narrowestWrap = 30
@@ -24,6 +25,7 @@ type layout struct {
 	hasRunOn        bool   // some sentence has run over a line break
 
 	wrapped  bool
+	sure     bool // there were enough line breaks to go by
 	width    int
 	judgedAt int // line number
 }
@@ -42,22 +44,25 @@ func (l *layout) advance(line string) {
 
 // continues reports whether the sentence may go on in the line just taken.
 func (l *layout) continues(line string, sentence unfinished) bool {
-	switch {
-	case isListItem(line) || isMarkedHeading(line) || isMarkedHeading(l.previous):
+	if isListItem(line) || isMarkedHeading(line) || isMarkedHeading(l.previous) {
 		return false
-	case sentence.needsMore || strings.ContainsRune(",，、", lastRune(sentence.last)):
-	case sentence.capitalised && startsLower(line):
-	case sentence.wrapped && !endsInStop(sentence.last):
-	default:
-		l.judge(line)
-		short := columnsOf(l.previous) < l.width*2/3
-		heading := short && (l.startsParagraph || !strings.ContainsFunc(l.previous, unicode.IsLower)) && !startsLower(line)
-		if !l.wrapped || heading {
-			return false
-		}
 	}
-	l.hasRunOn = true
-	return true
+	l.judge(line)
+	last, lower := lastRune(sentence.last), sentence.capitalised && startsLower(line)
+	comma := strings.ContainsRune(",，、", last)
+	var goesOn bool
+	switch {
+	case sentence.needsMore || comma && lower:
+		goesOn = true
+	case l.wrapped:
+		short := columnsOf(l.previous) < l.width*2/3
+		setApart := l.startsParagraph || !strings.ContainsFunc(l.previous, unicode.IsLower) && !sentence.wrapped
+		goesOn = !short || !setApart || comma || startsLower(line)
+	case !l.sure:
+		goesOn = comma || isWordRune(last) && (lower || sentence.wrapped)
+	}
+	l.hasRunOn = l.hasRunOn || goesOn
+	return goesOn
 }
 
 // judge decides whether the text from here on is wrapped: whether many of its
@@ -68,7 +73,7 @@ func (l *layout) judge(line string) {
 	}
 	l.judgedAt = l.lines.number
 	sample := append([]string{l.previous, line}, l.lines.peek(layoutLines)...)
-	if l.wrapped && len(sample) < layoutLines/4 {
+	if l.sure && len(sample) < enoughBreaks {
 		return
 	}
 	l.width = 0
@@ -94,6 +99,7 @@ func (l *layout) judge(line string) {
 			full++
 		}
 	}
+	l.sure = breaks >= enoughBreaks
 	l.wrapped = hasStops && (3*runOn > open && 5*runOn > breaks || 3*full >= 2*open && 5*full > 2*breaks)
 }
 
@@ -114,7 +120,7 @@ func columnsOf(line string) int {
 func isListItem(line string) bool {
 	marker, rest := nextChunk(line)
 	if number := strings.TrimRight(marker, ".)"); len(marker) == len(number)+1 && len(number) <= 2 && onlyDigits(number) {
-		return unicode.IsUpper(firstRune(firstWord(rest))) && !afterOrdinal[firstWord(rest)] && !opensSentence(firstWord(rest))
+		return unicode.IsUpper(firstRune(firstWord(rest))) && !afterOrdinal[firstWord(rest)] && (len(number) == 1 || !opensSentence(firstWord(rest)))
 	}
 	return marker == "*" || marker == "•" || marker == "-"
 }

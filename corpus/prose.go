@@ -31,7 +31,7 @@ func readProse(lines *lineSource, words *wordSplitter) sentenceSeq {
 		page := layout{lines: lines}
 		// The last chunk of a line is held while its meaning hangs on the next.
 		held, heldLine := "", 0
-		for line, ok := lines.next(); ok && !p.stopped; line, ok = lines.next() {
+		for line, ok := lines.next(); ok; line, ok = lines.next() {
 			chunk, rest := nextChunk(line)
 			if held != "" {
 				switch {
@@ -57,6 +57,9 @@ func readProse(lines *lineSource, words *wordSplitter) sentenceSeq {
 				p.add(chunk, next, lines.number)
 				chunk, rest = next, after
 			}
+			if p.stopped {
+				return
+			}
 		}
 		if held != "" && lines.fault == nil {
 			p.add(held, "", heldLine)
@@ -67,13 +70,18 @@ func readProse(lines *lineSource, words *wordSplitter) sentenceSeq {
 // nextChunk returns the text up to the next space, or to the end of a sentence
 // in a script that puts no space there.
 func nextChunk(text string) (chunk, rest string) {
-	text = strings.TrimLeftFunc(text, isGap)
+	if text = strings.TrimPrefix(text, " "); text != "" && !isVisibleASCII(text[0]) {
+		text = strings.TrimLeftFunc(text, isGap)
+	}
+	plain := 0
+	for plain < len(text) && isVisibleASCII(text[plain]) {
+		plain++
+	}
+	if plain == len(text) || text[plain] == ' ' {
+		return text[:plain], text[plain:]
+	}
 	previous := rune(0)
 	for at, r := range text {
-		if r < utf8.RuneSelf && r > ' ' && previous < utf8.RuneSelf {
-			previous = r
-			continue
-		}
 		// A no-break space between digits groups thousands.
 		if isGap(r) && (!strings.ContainsRune("\u00a0\u202f", r) || !unicode.IsDigit(previous) || !unicode.IsDigit(firstRune(text[at+utf8.RuneLen(r):]))) {
 			return text[:at], text[at:]
@@ -86,6 +94,8 @@ func nextChunk(text string) (chunk, rest string) {
 	}
 	return text, ""
 }
+
+func isVisibleASCII(c byte) bool { return ' ' < c && c < utf8.RuneSelf }
 
 func isGap(r rune) bool { return r <= ' ' || unicode.IsSpace(r) || r == '\u200b' }
 
@@ -137,7 +147,11 @@ func (p *proseReader) add(chunk, next string, line int) {
 	if len(p.tokens) == start+1 && isWordRune(lastRune(chunk)) {
 		p.afterStop = false
 	} else {
+		wasAfterStop := p.afterStop
 		p.settleMarks(start, next)
+		if text := withoutFootnotes(chunk); text != chunk {
+			p.afterStop = text == "" && wasAfterStop || endsInStop(text)
+		}
 	}
 	if next == "" || p.afterStop && p.endsBefore(chunk, next) || len(p.tokens) >= MaxProseTokens {
 		p.finish()
@@ -209,7 +223,7 @@ func opensSentence(chunk string) bool {
 func (p *proseReader) endsBefore(chunk, next string) bool {
 	first := firstRune(next)
 	switch {
-	case p.opening == 0:
+	case p.opening == 0 || withoutFootnotes(next) == "":
 		return false
 	case onlyMarks(next) && (isStop(first) || unicode.In(first, unicode.Pe, unicode.Pf) || next == "''" || next == `"` && p.inQuote):
 		return false // French puts a space before »

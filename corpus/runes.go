@@ -68,12 +68,26 @@ func isCloser(r rune) bool {
 
 // endsInStop reports whether text ends as a sentence does.
 func endsInStop(text string) bool {
+	text = withoutFootnotes(strings.TrimSpace(text))
 	return isStop(lastRune(strings.TrimRightFunc(text, func(r rune) bool { return isCloser(r) || unicode.IsSpace(r) })))
+}
+
+// withoutFootnotes drops marks such as [17] from the end of text.
+func withoutFootnotes(text string) string {
+	for strings.HasSuffix(text, "]") {
+		before, number, found := strings.CutLast(text[:len(text)-1], "[")
+		if !found || !onlyDigits(number) {
+			break
+		}
+		text = before
+	}
+	return text
 }
 
 // firstWord is the first run of letters and digits in text.
 func firstWord(text string) string {
-	text = strings.TrimLeftFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
+	const farthest = 256 // keeps repeated questions about one huge chunk cheap
+	text = strings.TrimLeftFunc(text[:min(len(text), farthest)], func(r rune) bool { return !isAlphanumeric(r) })
 	return text[:runLength(text, isWordRune)]
 }
 

@@ -101,7 +101,7 @@ func (t *tally) observe(token, mark string, betweenWords bool) {
 	switch {
 	case token == mark && betweenWords:
 		t.apart++
-	case found && unicode.IsLetter(lastRune(strings.TrimSuffix(before, `\`))) && unicode.IsLetter(firstRune(after)) && before != "":
+	case found && unicode.IsLetter(lastRune(strings.TrimSuffix(before, `\`))) && unicode.IsLetter(firstRune(after)):
 		t.joined++
 	}
 }
@@ -141,6 +141,10 @@ func (t *tally) count(apart bool) {
 func (o *Observer) Splitting() Splitting {
 	mostlyApart := func(t *tally) int { return t.apart - t.joined }
 	abbreviations := o.stops.top(func(t *tally) int { return -mostlyApart(t) })
+	abbreviations = slices.DeleteFunc(abbreviations, func(word string) bool {
+		// One "his." is likelier a slip in the text than an abbreviation.
+		return isInitial(word) || o.stops[word].joined == 1 && isASCIIWord(word) && startsLower(word)
+	})
 	for i := range abbreviations {
 		abbreviations[i] += "."
 	}

@@ -38,7 +38,7 @@ func (w *wordSplitter) split(tokens []string, chunk string) []string {
 	if isASCIIWord(chunk) && chunk != "cannot" {
 		return append(tokens, chunk)
 	}
-	if len(chunk) <= maxCliticRunes*2 && strings.ContainsAny(chunk, "'’") {
+	if len(chunk) <= maxCliticRunes*2 && hasApostrophe(chunk) {
 		if spelling := strings.ToLower(straighten(chunk)); slices.Contains(w.Suffixes, spelling) || slices.Contains(w.Prefixes, spelling) {
 			return append(tokens, chunk)
 		}
@@ -52,7 +52,7 @@ func (w *wordSplitter) split(tokens []string, chunk string) []string {
 		case isAddress(rest):
 			length = len(strings.TrimRight(rest[:runLength(rest, isAddressRune)], ".,;:!?')]"))
 			tokens = append(tokens, rest[:length])
-		case isWordRune(first) || entityLength(rest) > 0 || len(rest) == len(chunk) && isSignedNumber(rest):
+		case isWordRune(first) || entityLength(rest) > 0 || isSignedNumber(rest) && (rest == chunk || tokens[len(tokens)-1] == "("):
 			length = wordLength(rest)
 			tokens = w.splitCompound(tokens, rest[:length])
 		default:
@@ -71,6 +71,10 @@ func isASCIIWord(text string) bool {
 		}
 	}
 	return true
+}
+
+func hasApostrophe(word string) bool {
+	return strings.Contains(word, "'") || strings.Contains(word, "’")
 }
 
 func continuesUnspaced(r rune) bool { return isUnspaced(r) || unicode.IsMark(r) }
@@ -172,7 +176,7 @@ func (w *wordSplitter) splitClitics(tokens []string, word string) []string {
 	if strings.EqualFold(word, "cannot") && slices.Contains(w.Suffixes, "n't") && !w.knows(word) {
 		return append(tokens, word[:len("can")], word[len("can"):])
 	}
-	if !strings.ContainsAny(word, "'’") || w.knows(word) {
+	if !hasApostrophe(word) || w.knows(word) {
 		return append(tokens, word)
 	}
 	// A word has at most two at either end: qu'l'on, shouldn't've.
@@ -197,19 +201,20 @@ func (w *wordSplitter) splitClitics(tokens []string, word string) []string {
 // cliticLength is the length of the longest of the clitics at one end of word,
 // short of the whole word; or 0.
 func cliticLength(word string, clitics []string, atEnd bool) int {
-	longest := 0
+	longest, curly := 0, strings.Contains(word, "’")
 	for _, clitic := range clitics {
-		for _, length := range [...]int{len(clitic), len(clitic) - len("'") + len("’")} {
-			if length >= len(word) || length <= longest {
-				continue
-			}
-			part := word[:length]
-			if atEnd {
-				part = word[len(word)-length:]
-			}
-			if strings.EqualFold(straighten(part), clitic) {
-				longest = length
-			}
+		if curly {
+			clitic = strings.Replace(clitic, "'", "’", 1)
+		}
+		if len(clitic) >= len(word) || len(clitic) <= longest {
+			continue
+		}
+		part := word[:len(clitic)]
+		if atEnd {
+			part = word[len(word)-len(clitic):]
+		}
+		if strings.EqualFold(part, clitic) {
+			longest = len(clitic)
 		}
 	}
 	return longest

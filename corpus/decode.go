@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -63,7 +64,7 @@ func decode(input io.Reader, send func(block) bool) {
 
 		switch {
 		case binary:
-			send(block{fault: &Error{Problem: "this is a binary file, not text", Cure: "give plain text in UTF-8, which may be compressed with gzip or zstd"}})
+			send(block{fault: &Error{Problem: "this is a binary file, not text: it holds a NUL byte", Cure: "give plain text in UTF-8, which may be compressed with gzip or zstd"}})
 		case len(partial) > MaxLineBytes:
 			send(block{fault: &Error{Problem: fmt.Sprintf("the line is longer than %d MiB", MaxLineBytes>>20), Cure: "break it into lines"}})
 		case err == nil:
@@ -108,12 +109,18 @@ func readFault(err error) *Error {
 	return systemError("", err)
 }
 
+// colourCode matches what grep and its kin leave in text meant for a terminal.
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+
 // sendLines sends whole lines up to the first that is not UTF-8, and reports
 // whether to go on.
 func sendLines(text string, send func(block) bool) bool {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	// Files that were joined have byte order marks in the middle.
 	text = strings.ReplaceAll(text, "\ufeff", "")
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
 	if utf8.ValidString(text) {
 		return send(block{text: norm.NFC.String(text)})
 	}

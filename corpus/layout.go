@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -76,13 +77,17 @@ func (l *layout) judge(line string) {
 	if l.sure && len(sample) < enoughBreaks {
 		return
 	}
-	l.width = 0
+	var widths []int
 	hasCapitals, hasStops := false, false
 	for _, text := range sample {
-		l.width = max(l.width, columnsOf(text))
+		if !isBlank(text) {
+			widths = append(widths, columnsOf(text))
+		}
 		hasCapitals = hasCapitals || unicode.IsUpper(firstRune(firstWord(text)))
 		hasStops = hasStops || endsInStop(text)
 	}
+	slices.Sort(widths)
+	l.width = widths[len(widths)*9/10] // not the widest, which may be one long address
 	var breaks, open, runOn, full int
 	for i, text := range sample[:len(sample)-1] {
 		if isBlank(text) || isBlank(sample[i+1]) {
@@ -95,12 +100,12 @@ func (l *layout) judge(line string) {
 		if hasCapitals && startsLower(sample[i+1]) {
 			runOn++
 		}
-		if narrowestWrap <= l.width && l.width <= widestWrap && columnsOf(text) >= l.width*3/4 {
+		if l.width >= narrowestWrap && columnsOf(text) >= l.width*3/4 {
 			full++
 		}
 	}
 	l.sure = breaks >= enoughBreaks
-	l.wrapped = hasStops && (3*runOn > open && 5*runOn > breaks || 3*full >= 2*open && 5*full > 2*breaks)
+	l.wrapped = hasStops && l.width <= widestWrap && (3*runOn > open && 5*runOn > breaks || 3*full >= 2*open && 5*full > 2*breaks)
 }
 
 // columnsOf is roughly how wide a line is.

@@ -145,6 +145,7 @@ func TestFileEdgesChangeNothing(t *testing.T) {
 		"blank lines":     func(s string) string { return "\n \n" + strings.ReplaceAll(s, "\n\n", "\n\n\t\n\n") },
 		"trailing spaces": func(s string) string { return strings.ReplaceAll(s, "\n", " \n") },
 		"no final break":  func(s string) string { return strings.TrimRight(s, "\n") },
+		"colour codes":    func(s string) string { return strings.ReplaceAll(s, "dort", "\x1b[01;31mdort\x1b[m") },
 		"decomposed":      norm.NFD.String,
 		"gzip":            func(s string) string { return compressed(s, gzip.NewWriter) },
 		"zstd": func(s string) string {

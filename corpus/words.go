@@ -44,8 +44,8 @@ func (w *wordSplitter) split(tokens []string, chunk string) []string {
 		}
 	}
 	for rest := chunk; rest != ""; {
-		first, length := firstRune(rest), 0
-		switch {
+		var length int
+		switch first := firstRune(rest); {
 		case isUnspaced(first):
 			length = runLength(rest, continuesUnspaced)
 			tokens = w.splitUnspaced(tokens, rest[:length])

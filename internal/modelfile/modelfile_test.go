@@ -206,7 +206,7 @@ func TestCheckDestination(t *testing.T) {
 // BenchmarkLoad reads ten megabytes of arrays, about as much as a default model.
 func BenchmarkLoad(b *testing.B) {
 	file, path := File{Model: model.NewArchive()}, filepath.Join(b.TempDir(), "m.esp")
-	for _, name := range strings.Split("abcdefgh", "") {
+	for name := range strings.SplitSeq("abcdefgh", "") {
 		file.Model.PutArray(name, make([]float32, 300_000), 300_000)
 	}
 	check(b, Save(path, file))

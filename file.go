@@ -1,0 +1,35 @@
+package espalier
+
+import (
+	"fmt"
+
+	"github.com/espalier-nlp/espalier/internal/modelfile"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// Save writes a model to a file, replacing what is there only once the new file
+// is whole. The same model always gives the same bytes.
+func Save(path string, m *Model) error {
+	contents := model.NewArchive()
+	if err := m.learned.Store(contents); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return modelfile.Save(path, modelfile.File{Manifest: m.manifest, Model: contents, Resume: m.resume})
+}
+
+// Load reads a model, or a checkpoint, that [Save] wrote.
+func Load(path string) (*Model, error) {
+	file, err := modelfile.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	method, found := findMethod(file.Manifest.Method)
+	if !found {
+		return nil, fmt.Errorf("%s: this espalier lacks the model's method, %q; upgrade espalier", path, file.Manifest.Method)
+	}
+	learned, err := method.load(file.Model)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w: %w", path, modelfile.ErrDamaged, err)
+	}
+	return &Model{manifest: file.Manifest, method: method, learned: learned, resume: file.Resume}, nil
+}

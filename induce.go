@@ -1,0 +1,124 @@
+package espalier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/modelfile"
+	"github.com/espalier-nlp/espalier/lexicon"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// ErrNoSentences says that there was no text to learn from.
+var ErrNoSentences = errors.New("there are no sentences to learn from")
+
+// ErrCannotResume says that Run.Resume is not a checkpoint of this work.
+var ErrCannotResume = errors.New("cannot resume")
+
+// Induce learns a model from the words of sentences; it ignores their trees. It
+// reads options.Brackets and then the sentences, each once and to the end,
+// before it starts to learn. If ctx is cancelled while it learns, it takes a
+// checkpoint and returns the context's error.
+func Induce(ctx context.Context, sentences Sentences, options Options, run Run) (*Model, error) {
+	method, err := options.method()
+	if err != nil {
+		return nil, err
+	}
+	text := trainingText{tags: options.Tags}
+	if options.Brackets != nil {
+		if err := text.read(ctx, options.Brackets, true); err != nil {
+			return nil, err
+		}
+	}
+	if err := text.read(ctx, sentences, false); err != nil {
+		return nil, err
+	}
+	if text.Len() == 0 {
+		return nil, ErrNoSentences
+	}
+
+	manifest := Manifest{
+		Method:    method.Name,
+		Options:   options.forLearner(method),
+		Tags:      options.Tags,
+		Corpus:    modelfile.Corpus{Digest: text.Digest(), Sentences: text.Len(), Tokens: text.Tokens()},
+		Splitting: text.observer.Splitting(),
+	}
+	manifest.Splitting.Characters = options.Characters
+
+	learning := model.Run{Threads: run.Threads, Progress: run.Progress, CheckpointEvery: run.CheckpointEvery}
+	if run.Checkpoint != nil {
+		learning.Checkpoint = func(sofar model.Model, state model.Archive) error {
+			return run.Checkpoint(&Model{manifest: manifest, method: method, learned: sofar, resume: &state})
+		}
+	}
+	if run.Resume != nil {
+		if err := run.Resume.leadsTo(manifest); err != nil {
+			return nil, err
+		}
+		learning.Resume = run.Resume.resume
+	}
+	learned, err := method.induce(ctx, &text.Text, manifest.Options, learning)
+	if err != nil {
+		return nil, err
+	}
+	manifest.Finished = true
+	return &Model{manifest: manifest, method: method, learned: learned}, nil
+}
+
+// trainingText gathers what is kept of a stream of sentences.
+type trainingText struct {
+	lexicon.Text
+	observer corpus.Observer
+	tags     bool
+}
+
+func (t *trainingText) read(ctx context.Context, sentences Sentences, withPhrases bool) error {
+	for sentence, err := range sentences {
+		if err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		symbols, err := symbolsOf(sentence, t.tags)
+		if err != nil {
+			return err
+		}
+		var phrases []tree.Span
+		if withPhrases {
+			phrases = innerPhrases(sentence)
+		}
+		t.Add(symbols, phrases)
+		t.observer.Add(sentence.Tokens)
+	}
+	return nil
+}
+
+// innerPhrases leaves out single words and the whole, which no span can cross.
+func innerPhrases(sentence corpus.Sentence) (phrases []tree.Span) {
+	for _, bracket := range sentence.Tree.Brackets() {
+		if 1 < bracket.Len() && bracket.Len() < len(sentence.Tokens) {
+			phrases = append(phrases, bracket.Span)
+		}
+	}
+	return phrases
+}
+
+// leadsTo says why m is not a checkpoint on the way to the model described.
+func (m *Model) leadsTo(goal Manifest) error {
+	made := m.manifest
+	switch {
+	case m.resume == nil:
+		return fmt.Errorf("%w: the model is not a checkpoint", ErrCannotResume)
+	case made.Method != goal.Method || made.Options != goal.Options || made.Tags != goal.Tags:
+		return fmt.Errorf("%w: the checkpoint was made with other options (%s)", ErrCannotResume, m.Flags())
+	case made.Corpus != goal.Corpus:
+		return fmt.Errorf("%w: the checkpoint was made from another text (%d sentences, %d tokens)",
+			ErrCannotResume, made.Corpus.Sentences, made.Corpus.Tokens)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/espalier-nlp/espalier"
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// treeTransforms are applied in this order, after punctuation is removed.
+var treeTransforms = [...]struct {
+	flag, usage string
+	apply       func(*tree.Node) *tree.Node
+}{
+	{"remove-traces", "remove empty elements, and the phrases left empty", tree.RemoveTraces},
+	{"unwrap", "drop a top node that is unlabelled, ROOT, TOP or S1", tree.Unwrap},
+	{"strip-function-tags", "reduce labels such as NP-SBJ-1 to NP", tree.StripFunctionTags},
+	{"collapse-unaries", "keep only the top of a chain of phrases over the same words", tree.CollapseUnaries},
+}
+
+// conversion is what convert does to each sentence.
+type conversion struct {
+	removePunctuation bool
+	chosen            [len(treeTransforms)]bool
+}
+
+func (a *app) convertCommand() *cobra.Command {
+	in := input{streamed: true}
+	var to corpus.Format
+	var c conversion
+	command := &cobra.Command{
+		Use:   "convert [FILE...] --to FORMAT",
+		Short: "Convert between corpus formats, and transform trees",
+		Long: `Convert between corpus formats. Trees are copied as they are, one a line, unless a
+flag transforms them. A format that needs a tag or a tree that the input lacks
+gets the tag X or a flat tree.`,
+		Example: `  espalier convert book.txt --to tokens
+  espalier convert dev.conllu --to tagged
+  espalier convert *.mrg --to brackets --unwrap --remove-traces --strip-function-tags`,
+		RunE: func(_ *cobra.Command, paths []string) error {
+			if to == "" {
+				return wrongCall{errors.New("name the output's format with --to FORMAT")}
+			}
+			return a.writeSentences(c.applyToAll(a.sentences(&in, paths...), a.report), corpus.WriteOptions{Format: to, AsRead: true})
+		},
+	}
+	flags := command.Flags()
+	in.addFlags(command)
+	choiceFlag(command, flags, &to, "to", "", "the output's format", corpus.Formats()...)
+	flags.BoolVar(&c.removePunctuation, "remove-punctuation", false, "remove punctuation, as the tags mark it if there are any")
+	for i, transform := range treeTransforms {
+		flags.BoolVar(&c.chosen[i], transform.flag, false, transform.usage)
+	}
+	return command
+}
+
+func (c *conversion) applyToAll(sentences espalier.Sentences, report *reporter) espalier.Sentences {
+	return func(yield func(corpus.Sentence, error) bool) {
+		emptied := 0
+		for sentence, err := range sentences {
+			if err == nil {
+				sentence, err = c.apply(sentence)
+			}
+			if err == nil && len(sentence.Tokens) == 0 {
+				emptied++
+			} else if !yield(sentence, err) {
+				return
+			}
+		}
+		if emptied > 0 {
+			report.warn("left out %s of nothing but punctuation", counted(emptied, "sentence"))
+		}
+	}
+}
+
+func (c *conversion) apply(sentence corpus.Sentence) (corpus.Sentence, error) {
+	if first := slices.Index(c.chosen[:], true); first >= 0 && sentence.Tree == nil {
+		return sentence, &corpus.Error{
+			File: sentence.File, Line: sentence.Line,
+			Problem: "--" + treeTransforms[first].flag + " needs phrase trees, and the input has none",
+		}
+	}
+	if c.removePunctuation {
+		sentence = sentence.WithoutPunctuation()
+	}
+	for i, transform := range treeTransforms {
+		if c.chosen[i] {
+			sentence = sentence.WithTree(transform.apply(sentence.Source))
+		}
+	}
+	return sentence, nil
+}
+
+// writeSentences writes every sentence up to the first error.
+func (a *app) writeSentences(sentences espalier.Sentences, options corpus.WriteOptions) error {
+	writer, err := corpus.NewWriter(a.out, options)
+	if err != nil {
+		return err
+	}
+	for sentence, err := range sentences {
+		if err == nil {
+			err = writer.Write(sentence)
+		}
+		if err != nil {
+			return cmp.Or(writer.Flush(), err)
+		}
+	}
+	return cmp.Or(writer.Flush(), a.out.Flush())
+}

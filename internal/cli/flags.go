@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// choice is a flag that takes one of a few words.
+type choice[T ~string] struct {
+	value   *T
+	allowed []string
+}
+
+// choiceFlag adds a flag whose words help lists and the shell completes.
+func choiceFlag[T ~string](command *cobra.Command, flags *pflag.FlagSet, value *T, name string, initial T, usage string, allowed ...T) {
+	*value = initial
+	flag := &choice[T]{value: value}
+	for _, word := range allowed {
+		flag.allowed = append(flag.allowed, string(word))
+	}
+	flags.Var(flag, name, strings.Join(flag.allowed, "|")+": "+usage)
+	if err := command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.allowed, cobra.ShellCompDirectiveNoFileComp)); err != nil {
+		panic(err) // the flag was declared twice
+	}
+}
+
+func (c *choice[T]) String() string { return string(*c.value) }
+func (c *choice[T]) Type() string   { return "NAME" }
+
+func (c *choice[T]) Set(word string) error {
+	if !slices.Contains(c.allowed, word) {
+		return fmt.Errorf("choose from %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = T(word)
+	return nil
+}
+
+// count is a flag that takes a whole number within bounds.
+type count struct {
+	value       *int
+	least, most int
+}
+
+func atLeast(least int, value *int) *count { return &count{value, least, math.MaxInt32} }
+
+func (c *count) String() string { return strconv.Itoa(*c.value) }
+func (c *count) Type() string   { return "N" }
+
+func (c *count) Set(text string) error {
+	number, err := strconv.Atoi(text)
+	switch {
+	case err != nil || number < c.least:
+		return fmt.Errorf("give a whole number, %d or more", c.least)
+	case number > c.most:
+		return fmt.Errorf("give %d at most", c.most)
+	}
+	*c.value = number
+	return nil
+}

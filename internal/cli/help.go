@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/espalier-nlp/espalier"
+)
+
+const usageTemplate = `Usage:
+  {{if .HasAvailableSubCommands}}{{.CommandPath}} COMMAND{{else}}{{.UseLine}}{{end}}
+{{- if .HasAvailableSubCommands}}
+
+Commands:{{range .Commands}}{{if .IsAvailableCommand}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}
+{{- if .HasExample}}
+
+Examples:
+{{.Example}}{{end}}
+{{- with flagHelp .LocalFlags false}}
+
+Flags:
+{{.}}{{end}}
+{{- with flagHelp .LocalFlags true}}
+
+Tuning flags:
+{{.}}{{end}}
+{{- with flagHelp .InheritedFlags false}}
+
+Shared flags:
+{{.}}{{end}}
+`
+
+const (
+	helpWidth  = 80
+	tuningMark = "tuning"
+)
+
+func init() { cobra.AddTemplateFunc("flagHelp", flagHelp) }
+
+// flagHelp lists either the tuning flags of a set or its everyday ones.
+func flagHelp(flags *pflag.FlagSet, tuning bool) string {
+	var listed pflag.FlagSet
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if _, marked := flag.Annotations[tuningMark]; marked == tuning {
+			listed.AddFlag(flag)
+		}
+	})
+	return strings.TrimRight(listed.FlagUsagesWrapped(helpWidth), "\n")
+}
+
+// markAsTuning moves flags that few people need to their own part of the help.
+func markAsTuning(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		flags.Lookup(name).Annotations = map[string][]string{tuningMark: nil}
+	}
+}
+
+func methodHelp() string {
+	lines := []string{"Methods:"}
+	for _, method := range espalier.Methods() {
+		var commands []string
+		for _, capability := range method.Capabilities {
+			commands = append(commands, capability.Command)
+		}
+		lines = append(lines, fmt.Sprintf("  %-8s%s (%s)", method.Name, method.Summary, strings.Join(commands, ", ")))
+		if method.Citation != "" {
+			lines = append(lines, fmt.Sprintf("  %-8safter %s", "", method.Citation))
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/espalier-nlp/espalier"
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+const (
+	standardInput     = "-"
+	standardInputName = "stdin"
+)
+
+// input is the files that a command reads, and how.
+type input struct {
+	corpus.ReadOptions
+	// required makes a lone file without sentences an error, not a warning.
+	required bool
+	// streamed says that output is written while the input is read.
+	streamed bool
+
+	announced corpus.Format // the last guess that the user was told of
+}
+
+func (in *input) addFlags(command *cobra.Command) {
+	choiceFlag(command, command.Flags(), &in.Format, "from", "", "the input's format (default: guessed)", corpus.Formats()...)
+	command.Flags().BoolVar(&in.SkipBad, "skip-bad", false, "skip and count malformed sentences instead of stopping")
+}
+
+// sentences streams the files in turn, or standard input if there are none.
+func (a *app) sentences(in *input, paths ...string) espalier.Sentences {
+	if len(paths) == 0 {
+		paths = []string{standardInput}
+	}
+	return func(yield func(corpus.Sentence, error) bool) {
+		for _, path := range paths {
+			found, err := a.readFile(in, path, yield)
+			if errors.Is(err, errStopped) {
+				return
+			}
+			if err == nil && !found {
+				err = &corpus.Error{File: nameOf(path), Problem: "there are no sentences in it"}
+				if !in.required || len(paths) > 1 {
+					a.report.warn("%v", err)
+					continue
+				}
+			}
+			if err != nil {
+				yield(corpus.Sentence{}, err)
+				return
+			}
+		}
+	}
+}
+
+var errStopped = errors.New("no more sentences are wanted")
+
+// readFile yields the sentences of one file, and reports whether it had any.
+func (a *app) readFile(in *input, path string, yield func(corpus.Sentence, error) bool) (found bool, err error) {
+	file, name := os.Stdin, nameOf(path)
+	if path != standardInput {
+		if file, err = os.Open(path); err != nil {
+			return false, &corpus.Error{File: name, Problem: errors.Unwrap(err).Error(), Err: err}
+		}
+		defer file.Close()
+	}
+	var source io.Reader = file
+	if isTerminal(file) {
+		a.report.note("Type one sentence a line; Ctrl-D ends the input.")
+	} else if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && (!in.streamed || !isTerminal(os.Stdout)) {
+		source = &meteredReader{source: file, name: name, size: int(info.Size()), started: time.Now(), report: a.report}
+	}
+	reader, err := corpus.NewReader(source, name, in.ReadOptions)
+	if err != nil {
+		return false, err
+	}
+	defer reader.Close()
+
+	for sentence, err := range reader.All() {
+		if err != nil {
+			return found, err
+		}
+		if !found {
+			found = true
+			a.announceGuess(in, name, reader)
+		}
+		if !yield(sentence, nil) {
+			return found, errStopped
+		}
+	}
+	if skipped, first := reader.Skipped(); skipped > 0 {
+		a.report.warn("skipped %s; the first: %v", counted(skipped, "malformed sentence"), first)
+	}
+	return found, nil
+}
+
+// announceGuess says how plain text was taken, since it can be read two ways.
+func (a *app) announceGuess(in *input, name string, reader *corpus.Reader) {
+	format, guessed := reader.Format()
+	if !guessed || format == in.announced {
+		return
+	}
+	in.announced = format
+	switch format {
+	case corpus.Tokens:
+		a.report.note("%s: read as tokens, a sentence a line (--from prose splits running text)", name)
+	case corpus.Prose:
+		a.report.note("%s: read as prose, split into sentences and words (--from tokens takes it as it is)", name)
+	}
+}
+
+func nameOf(path string) string {
+	if path == standardInput {
+		return standardInputName
+	}
+	return path
+}
+
+// meteredReader reports how much of a file has been read. Reading keeps only a
+// little ahead of the work, so that is also how much of the work is done.
+type meteredReader struct {
+	source     io.Reader
+	name       string
+	done, size int
+	started    time.Time
+	report     *reporter
+}
+
+// quickRead is too short a time to be worth a bar.
+const quickRead = 500 * time.Millisecond
+
+func (m *meteredReader) Read(buffer []byte) (int, error) {
+	if elapsed := time.Since(m.started); elapsed > quickRead && 0 < m.done && m.done <= m.size {
+		left := time.Duration(float64(elapsed) * float64(m.size-m.done) / float64(m.done))
+		m.report.progress(model.Progress{Stage: m.name, Done: m.done, Total: m.size, Left: left})
+	}
+	read, err := m.source.Read(buffer)
+	m.done += read
+	return read, err
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/espalier-nlp/espalier"
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/modelfile"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// The values of --to that are not corpus formats.
+const (
+	toJSONL = "jsonl"
+	toTSV   = "tsv"
+	toText  = "text"
+)
+
+// record is what every line of JSON output begins with.
+type record struct {
+	Line   int          `json:"line"`
+	ID     string       `json:"id,omitempty"`
+	Status model.Status `json:"status"`
+	Reason string       `json:"reason,omitempty"`
+	Tokens []string     `json:"tokens"`
+}
+
+func recordOf(sentence corpus.Sentence, status model.Status, reason string) record {
+	return record{Line: sentence.Line, ID: sentence.ID, Status: status, Reason: reason, Tokens: sentence.Tokens}
+}
+
+func jsonLine(value any) ([]byte, error) {
+	line, err := json.Marshal(value)
+	return append(line, '\n'), err
+}
+
+// printJSON prints one document, laid out for reading.
+func (a *app) printJSON(value any) error {
+	if err := json.MarshalWrite(a.out, value, jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	return a.out.WriteByte('\n')
+}
+
+// finite returns nil, which is JSON's null, for the logarithm of zero.
+func finite(logProb float64) *float64 {
+	if math.IsInf(logProb, 0) {
+		return nil
+	}
+	return &logProb
+}
+
+// loadModel loads the model named by the first argument of a command.
+func (a *app) loadModel(args []string, needs ...espalier.Capability) (*espalier.Model, error) {
+	path := args[0]
+	loaded, err := espalier.Load(path)
+	if errors.Is(err, modelfile.ErrNotModel) && len(args) > 1 {
+		if _, otherErr := modelfile.ReadManifest(args[1]); otherErr == nil {
+			return nil, wrongCall{fmt.Errorf("%w; name the model before the text", err)}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, capability := range needs {
+		if err := loaded.Need(capability); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if !loaded.Manifest().Finished {
+		a.report.note("%s: this model is unfinished; 'espalier induce --resume' completes it", path)
+	}
+	return loaded, nil
+}
+
+// answerFunc makes the output for one sentence. Unknown holds the positions of
+// the tokens that the model has never met.
+type answerFunc func(sentence corpus.Sentence, unknown []int) ([]byte, model.Status, error)
+
+// answerEach writes an answer for each sentence of the input, in order, with
+// the header before the first. Then it warns of sentences that were not ok, and
+// of too many unknown words.
+func (a *app) answerEach(m *espalier.Model, in *input, paths []string, header string, answer answerFunc) error {
+	type answered struct {
+		sentence corpus.Sentence
+		unknown  []int
+		text     []byte
+		status   model.Status
+	}
+	reading := m.ReadOptions()
+	in.Splitting, in.Known, in.streamed = reading.Splitting, reading.Known, true
+	statuses, words := map[model.Status]int{}, newWordTally(m)
+
+	err := inOrder(a.sentences(in, paths...), a.workers(), a.out,
+		func(sentence corpus.Sentence) (result answered, err error) {
+			result = answered{sentence: sentence, unknown: m.Unknown(sentence)}
+			result.text, result.status, err = answer(sentence, result.unknown)
+			return result, err
+		},
+		func(result answered) error {
+			if len(statuses) == 0 {
+				a.out.WriteString(header)
+			}
+			statuses[result.status]++
+			words.add(result.sentence.Tokens, result.unknown)
+			_, err := a.out.Write(result.text)
+			return err
+		})
+	if err != nil {
+		return err
+	}
+	if err := a.out.Flush(); err != nil {
+		return err
+	}
+	for _, warning := range []string{statusWarning(statuses), words.warning()} {
+		if warning != "" {
+			a.report.warn("%s", warning)
+		}
+	}
+	return nil
+}
+
+func statusWarning(statuses map[model.Status]int) string {
+	var parts []string
+	total := 0
+	for _, status := range slices.Sorted(maps.Keys(statuses)) {
+		total += statuses[status]
+		if status != model.OK {
+			parts = append(parts, fmt.Sprintf("%d %s", statuses[status], status))
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d of %s not ok: %s", total-statuses[model.OK], counted(total, "sentence"), strings.Join(parts, ", "))
+}

@@ -32,7 +32,11 @@ const (
 type Parse struct {
 	Status Status
 	Reason string     // why the status is not OK
-	Tree   *tree.Node // its words are the tokens given, in order
+	Tree   *tree.Node // its words are the tokens given, in order; nil if Rejected
+
+	// LogProb is the natural logarithm of the tree's own weight, if Weighted.
+	LogProb  float64
+	Weighted bool
 }
 
 // TopLabel marks a root that is none of the model's categories: the one over a

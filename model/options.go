@@ -1,6 +1,10 @@
 package model
 
-import "time"
+import (
+	"time"
+
+	"github.com/espalier-nlp/espalier/grammar"
+)
 
 // Effort trades time for accuracy.
 type Effort string
@@ -34,7 +38,25 @@ type Options struct {
 
 	KeepCase         bool `json:"keep_case,omitzero"`         // "The" and "the" are two words
 	PlainPunctuation bool `json:"plain_punctuation,omitzero"` // marks are words like any other
+
+	// For inside-outside.
+	Grammar        *grammar.Grammar `json:"-"`                     // the start; nil for random ones
+	Restarts       int              `json:"restarts,omitzero"`     // random starts, of which the likeliest is kept
+	Iterations     int              `json:"iterations,omitzero"`   // the most passes from one start
+	Nonterminals   int              `json:"nonterminals,omitzero"` // phrase categories of a random start
+	Preterminals   int              `json:"preterminals,omitzero"` // word classes of a random start
+	KeepToBrackets bool             `json:"brackets,omitzero"`     // no phrase may cross a bracket of the input
+
+	// For ngram.
+	Order int `json:"order,omitzero"` // words in an n-gram
+
+	// For pcfg. Horizontal is a pointer because zero is one of its values.
+	Horizontal *int `json:"horizontal,omitzero"` // sisters that a long rule remembers; WholeRules for all
+	Vertical   int  `json:"vertical,omitzero"`   // 1 for plain labels, 2 to add the parent's, and so on
 }
+
+// WholeRules is the Horizontal that keeps every rule as the treebank has it.
+const WholeRules = -1
 
 // Run is how learning is carried out. Nothing in it changes the result.
 type Run struct {
@@ -55,14 +77,24 @@ type Run struct {
 // DefaultCheckpointEvery bounds the work that a crash can lose.
 const DefaultCheckpointEvery = 30 * time.Second
 
-// Progress is news from a long call: a Note for the user, or else how far a
-// stage has come.
+// Progress is news from a long call: a Note for the user, a Pass of the
+// likelihood trace, or else how far a stage has come.
 type Progress struct {
 	Note string
+	Pass *Pass
 
 	Stage       string
 	Done, Total int
 	Left        time.Duration // 0 while unknown
+}
+
+// Pass is one line of a likelihood trace.
+type Pass struct {
+	Start         int     `json:"start"`     // which random start, from 1
+	Iteration     int     `json:"iteration"` // updates made so far, from 0
+	LogLikelihood float64 `json:"loglik"`    // of the Sentences, as a natural logarithm
+	Sentences     int     `json:"sentences"` // those that the grammar derives
+	Tokens        int     `json:"tokens"`    // in those sentences
 }
 
 // Report passes news on, if anyone listens.

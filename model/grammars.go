@@ -1,0 +1,70 @@
+package model
+
+import (
+	"iter"
+	"math/big"
+
+	"github.com/espalier-nlp/espalier/grammar"
+)
+
+// Grammarian is a model that is, or can be written as, a weighted grammar.
+type Grammarian interface {
+	// Grammar returns the grammar, which the caller must not change.
+	Grammar() *grammar.Grammar
+}
+
+// Ranker lists the trees of a sentence.
+type Ranker interface {
+	// Parses yields the trees, best first, and may never end. A sentence
+	// with no tree yields one Parse, which has the status and the reason.
+	Parses(tokens []string) iter.Seq[Parse]
+}
+
+// Counter counts the trees of a sentence.
+type Counter interface {
+	// Count is zero for a rejected sentence. The sentence has at most
+	// MaxTokens tokens.
+	Count(tokens []string) Count
+}
+
+// Count is an exact number of trees. Its zero value is zero.
+type Count struct {
+	Trees    *big.Int // unless Infinite
+	Infinite bool
+}
+
+// String returns the count in decimal, or "inf".
+func (c Count) String() string {
+	switch {
+	case c.Infinite:
+		return "inf"
+	case c.Trees == nil:
+		return "0"
+	}
+	return c.Trees.String()
+}
+
+// Charter shows its chart, for teaching and for debugging a grammar.
+type Charter interface {
+	// Chart lists the categories found over each span, also of a rejected
+	// sentence: narrowest span first, then from the left. The sentence has at
+	// most MaxTokens tokens.
+	Chart(tokens []string, kind ChartKind) []ChartEntry
+}
+
+// ChartKind says what the numbers in a chart are.
+type ChartKind string
+
+// The kinds of chart.
+const (
+	Inside  ChartKind = "inside"  // the sum over a category's trees
+	Viterbi ChartKind = "viterbi" // its best tree
+)
+
+// ChartEntry is one category over the tokens from Start up to End.
+type ChartEntry struct {
+	Start   int     `json:"start"`
+	End     int     `json:"end"`
+	Label   string  `json:"label"`
+	LogProb float64 `json:"logprob"`
+}

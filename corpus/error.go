@@ -10,6 +10,7 @@ import (
 type Error struct {
 	File    string
 	Line    int // from 1; 0 if the fault is in no one line
+	Column  int // in characters, from 1; 0 if the fault is at no one place in the line
 	Problem string
 	Cure    string // what the user can do, if we know
 	Err     error  // the cause, if it came from the system
@@ -19,6 +20,9 @@ func (e *Error) Error() string {
 	message := e.File
 	if e.Line > 0 {
 		message += fmt.Sprintf(":%d", e.Line)
+	}
+	if e.Column > 0 {
+		message += fmt.Sprintf(":%d", e.Column)
 	}
 	message += ": " + e.Problem
 	if e.Cure != "" {

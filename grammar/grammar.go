@@ -2,13 +2,24 @@
 // properties, normal forms and sampling.
 package grammar
 
+import (
+	"fmt"
+	"slices"
+
+	"github.com/espalier-nlp/espalier/corpus"
+)
+
 // Grammar is a weighted context-free grammar in its author's own rules. Rules
 // may be empty, unary or long, and may mix words with categories.
+//
+// No method changes a grammar; one that returns another shares memory with it.
 type Grammar struct {
 	File    string // where it was read from, for messages
 	Symbols []Symbol
 	Rules   []Rule
 	Start   int32
+
+	source *source // nil unless the grammar is just as it was read
 }
 
 // Symbol is a word or a category. A word and a category may share a name.
@@ -23,4 +34,83 @@ type Rule struct {
 	Children []int32
 	Weight   float64
 	Line     int // in File, or 0
+
+	// Pseudocount is added to the rule's expected count when its weight is
+	// estimated. It may be negative.
+	Pseudocount float64
+}
+
+// WithRules returns a grammar with the same symbols and other rules.
+func (g *Grammar) WithRules(rules []Rule) *Grammar {
+	return &Grammar{File: g.File, Symbols: g.Symbols, Rules: rules, Start: g.Start}
+}
+
+// Sums adds up the weights of each symbol's rules.
+func (g *Grammar) Sums() []float64 {
+	sums := make([]float64, len(g.Symbols))
+	for _, rule := range g.Rules {
+		sums[rule.Parent] += rule.Weight
+	}
+	return sums
+}
+
+// Normalize turns counts into probabilities by relative frequency. A category
+// whose rules all weigh nothing stays so.
+func (g *Grammar) Normalize() *Grammar {
+	sums, rules := g.Sums(), slices.Clone(g.Rules)
+	for i, rule := range rules {
+		if rule.Weight > 0 {
+			rules[i].Weight /= sums[rule.Parent]
+		}
+	}
+	return g.WithRules(rules)
+}
+
+// fault is a problem with a line of the grammar's file.
+func (g *Grammar) fault(line int, cure, problem string, values ...any) *corpus.Error {
+	file := g.File
+	if file == "" {
+		file = "the grammar"
+	}
+	return &corpus.Error{File: file, Line: line, Problem: fmt.Sprintf(problem, values...), Cure: cure}
+}
+
+// groups lists numbers by key, in two flat slices.
+type groups struct{ starts, members []int32 }
+
+// groupBy gathers the pairs that each adds, in order. It calls each twice.
+func groupBy(keys int, each func(add func(key, member int32))) groups {
+	starts := make([]int32, keys+2)
+	each(func(key, _ int32) { starts[key+2]++ })
+	for key := range keys {
+		starts[key+2] += starts[key+1]
+	}
+	members := make([]int32, starts[keys+1])
+	each(func(key, member int32) {
+		members[starts[key+1]] = member
+		starts[key+1]++
+	})
+	return groups{starts, members}
+}
+
+func (g groups) of(key int32) []int32 { return g.members[g.starts[key]:g.starts[key+1]] }
+
+// rulesByParent lists the rules of each symbol.
+func (g *Grammar) rulesByParent() groups {
+	return groupBy(len(g.Symbols), func(add func(key, member int32)) {
+		for i, rule := range g.Rules {
+			add(rule.Parent, int32(i))
+		}
+	})
+}
+
+// rulesByChild lists the rules that use each symbol, once for each use.
+func (g *Grammar) rulesByChild() groups {
+	return groupBy(len(g.Symbols), func(add func(key, member int32)) {
+		for i, rule := range g.Rules {
+			for _, child := range rule.Children {
+				add(child, int32(i))
+			}
+		}
+	})
 }

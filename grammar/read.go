@@ -1,0 +1,209 @@
+package grammar
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/espalier-nlp/espalier/corpus"
+)
+
+// Syntax is a way to write a grammar as text.
+type Syntax string
+
+// The syntaxes.
+const (
+	NLTK          Syntax = "nltk"           // NP -> Det N [0.6] | 'it' [0.4]
+	InsideOutside Syntax = "inside-outside" // 0.6 NP --> Det N
+)
+
+// source is what only the text of a grammar tells.
+type source struct {
+	syntax   Syntax
+	sums     []float64 // of each symbol's weights, as written
+	warnings []*corpus.Error
+}
+
+// Read reads a grammar in either syntax, which it knows by the arrow. Messages
+// call the input name. Errors are of type *corpus.Error.
+func Read(input io.Reader, name string) (*Grammar, error) {
+	lines, err := corpus.ReadLines(input, name)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{lines: lines, syntax: syntaxOf(lines), warned: map[string]bool{}}
+	r.File = name
+	read := r.readNLTK
+	if r.syntax == InsideOutside {
+		read = r.readInsideOutside
+	}
+	if fault := read(); fault != nil {
+		return nil, fault
+	}
+	if len(r.Rules) == 0 {
+		return nil, r.fault(0, "write a rule on each line, such as "+ruleExample, "the grammar has no rules")
+	}
+	if fault := r.settleWeights(); fault != nil {
+		return nil, fault
+	}
+	g := r.Build()
+	g.source = new(r.source)
+	return g, nil
+}
+
+// MustParse reads a grammar that is part of a program, and panics at a mistake.
+// As well as a line break, a semicolon followed by a space ends a line.
+func MustParse(text string) *Grammar {
+	g, err := Read(strings.NewReader(strings.ReplaceAll(text, "; ", "\n")), "inline")
+	if err != nil {
+		panic(err)
+	}
+	return g
+}
+
+const ruleExample = "S -> NP VP | 'yes'"
+
+// syntaxOf goes by the first arrow outside a comment.
+func syntaxOf(lines []string) Syntax {
+	for _, line := range lines {
+		if before, _, found := strings.Cut(line, "->"); found && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			if strings.HasSuffix(before, "-") {
+				return InsideOutside
+			}
+			break
+		}
+	}
+	return NLTK
+}
+
+// reader holds what the readers of both syntaxes share.
+type reader struct {
+	Builder
+	source
+	lines  []string
+	warned map[string]bool // by cure, so that one habit gets one warning
+}
+
+// place is a byte of the text.
+type place struct{ line, offset int } // both from 0
+
+func (r *reader) faultAt(at place, cure, problem string, values ...any) *corpus.Error {
+	fault := r.fault(at.line+1, cure, problem, values...)
+	fault.Column = utf8.RuneCountInString(r.lines[at.line][:at.offset]) + 1
+	return fault
+}
+
+func (r *reader) warnAt(at place, cure, problem string, values ...any) {
+	if !r.warned[cure] {
+		r.warned[cure] = true
+		r.warnings = append(r.warnings, r.faultAt(at, cure, problem, values...))
+	}
+}
+
+// unweighted is the weight of a rule that was written without one, until
+// settleWeights has seen its siblings.
+const unweighted = -1
+
+// add adds a rule. One that is repeated stays one rule, or it would count as
+// two trees.
+func (r *reader) add(at place, weight, pseudocount float64, parent int32, children []int32) {
+	rule, added := r.Rule(parent, children...)
+	rule.Pseudocount += pseudocount
+	if added {
+		rule.Weight, rule.Line = weight, at.line+1
+		return
+	}
+	r.warnAt(at, "repeated rules are taken as one, and their weights are added", "this rule is already on line %d", rule.Line)
+	if weight != unweighted {
+		rule.Weight = max(rule.Weight, 0) + weight
+	}
+}
+
+// parseNumber takes decimals with or without an exponent, but not the words,
+// such as "inf" and "nan", that strconv takes too.
+func parseNumber(text string) (float64, bool) {
+	for i := range len(text) {
+		if c := text[i]; (c < '0' || c > '9') && c != '.' && c != 'e' && c != 'E' && c != '-' && c != '+' {
+			return 0, false
+		}
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil
+}
+
+const (
+	// roundingSlack is how far from one NLTK lets probabilities sum.
+	roundingSlack = 0.01 + 1e-12
+	// arithmeticSlack is how far from one floating point alone can take a sum.
+	arithmeticSlack = 1e-9
+)
+
+// settleWeights makes probabilities of the weights as written. Those in the
+// inside-outside syntax are relative. Those in NLTK's stay as they are unless
+// they sum to more than one, and rules without any share what is left.
+func (r *reader) settleWeights() *corpus.Error {
+	r.sums = make([]float64, len(r.Symbols))
+	byParent := r.rulesByParent()
+	for symbol := range r.Symbols {
+		rules := byParent.of(int32(symbol))
+		if len(rules) == 0 {
+			continue
+		}
+		sum, largest := r.shareRemainder(rules)
+		if math.IsInf(sum, 0) {
+			return r.fault(r.Rules[rules[0]].Line, "scale them down", "the weights of %s are too large to add up", r.quote(int32(symbol)))
+		}
+		r.sums[symbol] = sum
+		if relative := r.syntax == InsideOutside && math.Abs(sum-1) > arithmeticSlack; sum > 0 && (relative || sum > 1+roundingSlack || largest > 1) {
+			for _, i := range rules {
+				r.Rules[i].Weight /= sum
+			}
+		}
+	}
+	return nil
+}
+
+// shareRemainder weighs those of one category's rules that have no weight. It
+// returns the sum of all, and the largest.
+func (r *reader) shareRemainder(rules []int32) (sum, largest float64) {
+	var bare []int32
+	for _, i := range rules {
+		if weight := r.Rules[i].Weight; weight == unweighted {
+			bare = append(bare, i)
+		} else {
+			sum, largest = sum+weight, max(largest, weight)
+		}
+	}
+	if len(bare) == 0 {
+		return sum, largest
+	}
+	left := 1 - sum
+	if left < arithmeticSlack {
+		left = 0
+	}
+	for _, i := range bare {
+		r.Rules[i].Weight = left / float64(len(bare))
+	}
+	const cure = "give every rule a probability, as in [0.25]"
+	if first := r.Rules[bare[0]]; len(bare) < len(rules) && !r.warned[cure] {
+		r.warned[cure] = true
+		r.warnings = append(r.warnings, r.fault(first.Line, cure,
+			"a rule for %s has no probability, and gets %.6g from what the others leave", r.quote(first.Parent), first.Weight))
+	}
+	return sum + left, largest
+}
+
+// quote names a symbol in a message.
+func (g *Grammar) quote(symbol int32) string { return excerpt(g.Symbols[symbol].Name) }
+
+// excerpt quotes the start of a text.
+func excerpt(text string) string {
+	const longest = 60
+	if utf8.RuneCountInString(text) > longest {
+		return fmt.Sprintf("%.*q…", longest, text)
+	}
+	return strconv.Quote(text)
+}

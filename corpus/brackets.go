@@ -28,6 +28,8 @@ type bracketReader struct {
 	fault    *Error       // the first thing wrong with that tree
 	escaped  int          // how many \( await their \)
 
+	sawBarePair bool // the tree has a () in it
+
 	// A finished tree is held until we know that no stray bracket follows it.
 	held    lineTree
 	holding bool
@@ -99,7 +101,7 @@ func (b *bracketReader) scan(line string, number int) {
 			}
 			at += header
 		case c == ')':
-			b.end(number)
+			b.end(number, at > 0 && line[at-1] == ' ')
 			at++
 		default:
 			at += b.atom(line[at:])
@@ -127,7 +129,7 @@ func headerLength(text string) int {
 func (b *bracketReader) begin(line int, atMargin bool) {
 	if len(b.open) == 0 {
 		b.release()
-		b.size, b.escaped, b.fault, b.inner = 0, 0, nil, b.inner[:0]
+		b.size, b.escaped, b.sawBarePair, b.fault, b.inner = 0, 0, false, nil, b.inner[:0]
 		// Slabs shared from tree to tree would chain every tree read to the
 		// last, and none could be collected.
 		b.nodeSlab, b.childSlab = nil, nil
@@ -178,7 +180,7 @@ func (b *bracketReader) atom(text string) int {
 	return length
 }
 
-func (b *bracketReader) end(line int) {
+func (b *bracketReader) end(line int, afterSpace bool) {
 	closing := b.open[len(b.open)-1]
 	b.open = b.open[:len(b.open)-1]
 	children := b.children[closing.firstChild:]
@@ -191,7 +193,12 @@ func (b *bracketReader) end(line int) {
 		node.Label = closing.label
 	case len(children) > 0:
 		node = b.newNode(tree.Node{Label: closing.label, Children: b.copyOf(children)})
-	case closing.label != "" && len(b.open) > 0 && b.fault == nil:
+	case closing.label == "":
+		b.sawBarePair = true
+	case afterSpace && !b.sawBarePair && !tree.IsPunctuationTag(closing.label):
+		// An empty rule is written (CP ), but (X () and (-RRB- )) are mistakes.
+		node = b.newNode(tree.Node{Label: closing.label})
+	case len(b.open) > 0 && b.fault == nil:
 		b.fault = &Error{Line: line, Problem: fmt.Sprintf("(%.40s) has a label but no word", closing.label),
 			Cure: "write (TAG word), and a parenthesis in a word as -LRB- or -RRB-"}
 	}

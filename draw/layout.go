@@ -52,8 +52,11 @@ func countNodes(node *tree.Node) int {
 func (l layout) clip(text string) string { return Clip(text, (l.width-labelRoom-1)/2) }
 
 func (l layout) place(node *tree.Node) *box {
-	if node.IsWord() {
+	if len(node.Children) == 0 {
 		word := l.clip(node.Word)
+		if node.IsEmpty() {
+			word = "ε"
+		}
 		return column(&box{label: l.clip(node.Label), word: word}, cells.StringWidth(word))
 	}
 	children := make([]*box, len(node.Children))

@@ -23,6 +23,9 @@ func (n *Node) AppendBrackets(text []byte, tagAll bool) []byte {
 	if n.IsWord() {
 		text = append(append(text, ' '), Escape(n.Word)...)
 	}
+	if n.IsEmpty() {
+		text = append(text, ' ') // as NLTK writes it
+	}
 	for i, child := range n.Children {
 		text = append(text, ' ')
 		wouldReadAsLabel := i == 0 && n.Label == ""

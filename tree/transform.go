@@ -18,7 +18,7 @@ func Unwrap(n *Node) *Node {
 // left empty. It asks about each word once, from left to right.
 func RemoveWords(n *Node, unwanted func(word *Node) bool) *Node {
 	return rewrite(n, func(node *Node) *Node {
-		if node.IsWord() && unwanted(node) {
+		if node.IsEmpty() || node.IsWord() && unwanted(node) {
 			return nil
 		}
 		return node

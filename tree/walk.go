@@ -56,7 +56,7 @@ func (n *Node) Tags() []string {
 }
 
 // Brackets lists the phrases of n in preorder, as Build takes them. Tags are
-// not phrases.
+// not phrases, and those without words are left out.
 func (n *Node) Brackets() []Bracket {
 	var brackets []Bracket
 	position := 0
@@ -71,7 +71,9 @@ func (n *Node) Brackets() []Bracket {
 		for _, child := range node.Children {
 			visit(child)
 		}
-		brackets[at].End = position
+		if brackets[at].End = position; brackets[at].Len() == 0 {
+			brackets = brackets[:at]
+		}
 	}
 	if n != nil {
 		visit(n)

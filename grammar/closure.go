@@ -36,11 +36,7 @@ func (e *DivergenceError) Error() string {
 // *DivergenceError.
 func NewClosure(nodes int, edges []Edge) (*Closure, error) {
 	edges = slices.DeleteFunc(slices.Clone(edges), func(edge Edge) bool { return edge.Weight == 0 })
-	byFrom := groupBy(nodes, func(add func(key, member int32)) {
-		for i, edge := range edges {
-			add(edge.From, int32(i))
-		}
-	})
+	byFrom := edgesByFrom(nodes, edges)
 	closure := &Closure{}
 	component, position := make([]int, nodes), make([]int32, nodes)
 	for number, members := range Components(nodes, edges) {

@@ -7,6 +7,14 @@ type Edge struct {
 	Weight   float64
 }
 
+func edgesByFrom(nodes int, edges []Edge) groups {
+	return groupBy(nodes, func(add func(key, member int32)) {
+		for i, edge := range edges {
+			add(edge.From, int32(i))
+		}
+	})
+}
+
 // Components divides the nodes of a graph, numbered from 0, into strongly
 // connected components. No edge leads to a later component.
 func Components(nodes int, edges []Edge) [][]int32 {

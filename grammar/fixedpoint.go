@@ -186,11 +186,15 @@ func (g *Grammar) Conditioned() (*Grammar, error) {
 	if err != nil {
 		return nil, err
 	}
+	return g.conditionedBy(ends), nil
+}
+
+func (g *Grammar) conditionedBy(ends []float64) *Grammar {
 	rules := slices.Clone(g.Rules)
 	for i, rule := range rules {
 		for _, child := range rule.Children {
 			rules[i].Weight *= ends[child]
 		}
 	}
-	return g.WithRules(rules).Normalize(), nil
+	return g.WithRules(rules).Normalize()
 }

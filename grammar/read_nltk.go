@@ -43,7 +43,7 @@ func (r *reader) readNLTK() *corpus.Error {
 	if start == "" || len(r.Rules) == 0 {
 		return nil // the first left side is symbol 0
 	}
-	r.Start = r.Category(start)
+	r.Start = r.Category(unescape(start))
 	for _, rule := range r.Rules {
 		if rule.Parent == r.Start {
 			return nil
@@ -116,7 +116,7 @@ func (s *nltkScanner) startDirective() (string, place, *corpus.Error) {
 	}
 	s.skipSpace()
 	at := s.at
-	start := unescape(s.name())
+	start := s.name()
 	if start == "" || s.skipSpace() != "" {
 		return "", place{}, s.faultAt(s.at, cure, "expected one category after %%start")
 	}

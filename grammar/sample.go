@@ -20,6 +20,8 @@ type Sampler struct {
 // without adding a word. Each word allowed raises it by ten.
 const MaxSampleNodes = 10_000
 
+func tooManyNodes(nodes, words int) bool { return (nodes-MaxSampleNodes)/10 > words }
+
 // NewSampler fails for a grammar that has no sentences.
 func NewSampler(g *Grammar) (*Sampler, error) {
 	shortest := g.shortestYields()
@@ -52,7 +54,7 @@ func (s *Sampler) Generate(random *rand.Rand, maxTokens int) *tree.Node {
 			continue
 		}
 		rule, found := s.choose(random, symbol)
-		if !found || (len(derivation)+len(pending)-MaxSampleNodes)/10 > maxTokens {
+		if !found || tooManyNodes(len(derivation)+len(pending), maxTokens) {
 			return nil
 		}
 		derivation, least = append(derivation, rule), least-s.shortest[symbol]

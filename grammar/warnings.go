@@ -22,6 +22,7 @@ type flaws struct {
 func (g *Grammar) flaws(slack float64) flaws {
 	f := flaws{lines: make([]int, len(g.Symbols))}
 	defined, used := make([]bool, len(g.Symbols)), make([]bool, len(g.Symbols))
+	used[g.Start] = true
 	for _, rule := range slices.Backward(g.Rules) {
 		defined[rule.Parent], f.lines[rule.Parent] = true, rule.Line
 		for _, child := range rule.Children {

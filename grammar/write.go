@@ -19,9 +19,7 @@ func (g *Grammar) Write(output io.Writer, syntax Syntax) error {
 	case NLTK:
 		g.writeNLTK(text)
 	case InsideOutside:
-		if err := g.writeInsideOutside(text); err != nil {
-			return err
-		}
+		g.writeInsideOutside(text)
 	default:
 		return fmt.Errorf("unknown grammar syntax %q; the syntaxes are %s and %s", syntax, NLTK, InsideOutside)
 	}
@@ -80,19 +78,18 @@ func nltkWord(word string) string {
 	return string(quote) + escape(word, func(_ int, r rune) bool { return r != quote }) + string(quote)
 }
 
-// writeInsideOutside leaves out the rules that derive nothing, as a category
-// without rules would come back as a word.
-func (g *Grammar) writeInsideOutside(text *bufio.Writer) error {
-	productive := g.Productive()
-	if !productive[g.Start] {
-		return g.emptyLanguage()
+// writeInsideOutside gives a category without rules one that derives nothing,
+// or it would come back as a word.
+func (g *Grammar) writeInsideOutside(text *bufio.Writer) {
+	rules := slices.Clone(g.Rules)
+	for _, symbol := range g.flaws(0).undefined {
+		rules = append(rules, Rule{Parent: symbol, Children: []int32{symbol, symbol}, Weight: 1})
 	}
 	names := g.insideOutsideNames()
 	var line []byte
 	for _, ofStart := range []bool{true, false} {
-		for _, rule := range g.Rules {
-			if (rule.Parent == g.Start) != ofStart || !productive[rule.Parent] ||
-				slices.ContainsFunc(rule.Children, func(child int32) bool { return !productive[child] }) {
+		for _, rule := range rules {
+			if (rule.Parent == g.Start) != ofStart {
 				continue
 			}
 			line = append(strconv.AppendFloat(line[:0], rule.Weight, 'g', -1, 64), '\t')
@@ -102,7 +99,6 @@ func (g *Grammar) writeInsideOutside(text *bufio.Writer) error {
 			text.Write(append(appendRule(line, rule, names, " "+longArrow), '\n'))
 		}
 	}
-	return nil
 }
 
 func (g *Grammar) emptyLanguage() error {

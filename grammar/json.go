@@ -1,0 +1,69 @@
+package grammar
+
+import (
+	"encoding/json/v2"
+	"errors"
+	"slices"
+)
+
+// document is a grammar in columns, which a million rules make far smaller and
+// quicker than objects. Decimals are as long as exact weights need.
+type document struct {
+	Start        int32     `json:"start"`
+	Names        []string  `json:"names"`     // of each symbol
+	Terminals    []bool    `json:"terminals"` // of each symbol
+	Parents      []int32   `json:"parents"`   // of each rule
+	Lengths      []int     `json:"lengths"`   // of each rule
+	Children     []int32   `json:"children"`  // of all rules, end to end
+	Weights      []float64 `json:"weights"`
+	Pseudocounts []float64 `json:"pseudocounts,omitempty"`
+}
+
+// MarshalJSON writes the symbols, the rules and their exact weights, but not
+// the places that they were read from.
+func (g *Grammar) MarshalJSON() ([]byte, error) {
+	d := document{Start: g.Start}
+	for _, symbol := range g.Symbols {
+		d.Names, d.Terminals = append(d.Names, symbol.Name), append(d.Terminals, symbol.Terminal)
+	}
+	hasPseudocounts := slices.ContainsFunc(g.Rules, func(rule Rule) bool { return rule.Pseudocount != 0 })
+	for _, rule := range g.Rules {
+		d.Parents, d.Weights = append(d.Parents, rule.Parent), append(d.Weights, rule.Weight)
+		d.Lengths, d.Children = append(d.Lengths, len(rule.Children)), append(d.Children, rule.Children...)
+		if hasPseudocounts {
+			d.Pseudocounts = append(d.Pseudocounts, rule.Pseudocount)
+		}
+	}
+	return json.Marshal(d)
+}
+
+var errInconsistent = errors.New("the grammar's tables do not fit one another")
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (g *Grammar) UnmarshalJSON(text []byte) error {
+	var d document
+	if err := json.Unmarshal(text, &d); err != nil {
+		return err
+	}
+	missing := func(symbol int32) bool { return symbol < 0 || int(symbol) >= len(d.Terminals) }
+	notCategory := func(symbol int32) bool { return missing(symbol) || d.Terminals[symbol] }
+	rules := len(d.Parents)
+	if len(d.Terminals) != len(d.Names) || len(d.Lengths) != rules || len(d.Weights) != rules || len(d.Pseudocounts) != 0 && len(d.Pseudocounts) != rules ||
+		notCategory(d.Start) || slices.ContainsFunc(d.Parents, notCategory) || slices.ContainsFunc(d.Children, missing) {
+		return errInconsistent
+	}
+	*g = Grammar{Start: d.Start, Symbols: make([]Symbol, len(d.Names)), Rules: make([]Rule, rules)}
+	for i, name := range d.Names {
+		g.Symbols[i] = Symbol{Name: name, Terminal: d.Terminals[i]}
+	}
+	for i, length := range d.Lengths {
+		if length < 0 || length > len(d.Children) || d.Weights[i] < 0 {
+			return errInconsistent
+		}
+		g.Rules[i] = Rule{Parent: d.Parents[i], Children: d.Children[:length:length], Weight: d.Weights[i]}
+		if d.Children = d.Children[length:]; len(d.Pseudocounts) > 0 {
+			g.Rules[i].Pseudocount = d.Pseudocounts[i]
+		}
+	}
+	return nil
+}

@@ -23,12 +23,15 @@ type pair struct {
 	index                   int // among the gold trees
 	gold, predicted         *tree.Node
 	goldKept, predictedKept []bool // for each word, whether it is scored
-	length                  int    // how many are
+	length                  int    // in words, punctuation aside
 }
 
+// An acceptor takes a tree as a pair's prediction, or says what is wrong with it.
+type acceptor func(p *pair, predicted *tree.Node) (problem string)
+
 // align returns a pair for each gold tree, having checked that the predictions
-// due are there and have the right words.
-func align(gold, predicted []*tree.Node, options Options) ([]pair, error) {
+// due are there and acceptable.
+func align(gold, predicted []*tree.Node, options Options, accept acceptor) ([]pair, error) {
 	pairs := make([]pair, len(gold))
 	var all, within, withWords []*pair
 	for i, root := range gold {
@@ -43,7 +46,7 @@ func align(gold, predicted []*tree.Node, options Options) ([]pair, error) {
 		all = append(all, p)
 		if p.length > 0 {
 			withWords = append(withWords, p)
-			if options.MaxLength == 0 || p.length <= options.MaxLength {
+			if !options.tooLong(p) {
 				within = append(within, p)
 			}
 		}
@@ -52,7 +55,7 @@ func align(gold, predicted []*tree.Node, options Options) ([]pair, error) {
 	candidates := [][]*pair{all, within, withWords}
 	for _, due := range candidates {
 		if len(due) == len(predicted) {
-			if mismatch := match(due, predicted, options); mismatch != nil {
+			if mismatch := match(due, predicted, accept); mismatch != nil {
 				return nil, mismatch
 			}
 			return pairs, nil
@@ -62,7 +65,7 @@ func align(gold, predicted []*tree.Node, options Options) ([]pair, error) {
 	nearest := slices.MinFunc(candidates, func(a, b []*pair) int {
 		return distance(len(a), len(predicted)) - distance(len(b), len(predicted))
 	})
-	mismatch := match(nearest, predicted, options)
+	mismatch := match(nearest, predicted, accept)
 	expected := fmt.Sprint(len(gold))
 	if options.MaxLength > 0 {
 		expected += fmt.Sprintf(" (%d within the length limit)", len(within))
@@ -74,12 +77,12 @@ func align(gold, predicted []*tree.Node, options Options) ([]pair, error) {
 func distance(a, b int) int { return max(a-b, b-a) }
 
 // match gives each pair its prediction, or returns the first difference.
-func match(due []*pair, predicted []*tree.Node, options Options) *Mismatch {
+func match(due []*pair, predicted []*tree.Node, accept acceptor) *Mismatch {
 	for i, p := range due {
 		if i == len(predicted) {
 			return &Mismatch{p.index, -1, fmt.Sprintf("sentence %d, %s, has no prediction", p.index+1, excerpt(p.gold.Words()))}
 		}
-		if problem := p.accept(tree.RemoveTraces(predicted[i]), options.AnyWords); problem != "" {
+		if problem := accept(p, predicted[i]); problem != "" {
 			return &Mismatch{p.index, i, fmt.Sprintf("sentence %d, %s, %s", p.index+1, excerpt(p.gold.Words()), problem)}
 		}
 	}
@@ -89,28 +92,47 @@ func match(due []*pair, predicted []*tree.Node, options Options) *Mismatch {
 	return nil
 }
 
-// accept takes predicted as the pair's prediction, or says what is wrong with it.
-func (p *pair) accept(predicted *tree.Node, anyWords bool) (problem string) {
-	if predicted == nil {
+// acceptByGold lets the gold tree say which words of the prediction are scored.
+// The prediction has all the gold words, or just those.
+func (p *pair) acceptByGold(predicted *tree.Node, same func(a, b string) bool) (problem string) {
+	if predicted = tree.RemoveTraces(predicted); predicted == nil {
 		return ""
 	}
 	wanted, found := p.gold.Words(), predicted.Words()
+	scored := keptOf(wanted, p.goldKept)
 	p.predicted, p.predictedKept = predicted, p.goldKept
-	if len(found) == p.length {
-		p.predictedKept = slices.Repeat([]bool{true}, p.length)
-		wanted = tree.RemovePunctuation(p.gold).Words()
+	if len(found) == len(scored) {
+		p.predictedKept, wanted = slices.Repeat([]bool{true}, len(scored)), scored
 	}
 	var problems []string
 	if len(found) != len(wanted) {
-		problems = append(problems, fmt.Sprintf("has %d tokens (%d without punctuation) but its prediction has %d", len(wanted), p.length, len(found)))
+		problems = append(problems, fmt.Sprintf("has %d tokens (%d without punctuation) but its prediction has %d", len(wanted), len(scored), len(found)))
 	}
-	for i := range min(len(wanted), len(found)) {
-		if !anyWords && !tree.SameWord(wanted[i], found[i]) {
-			problems = append(problems, fmt.Sprintf("has %q as word %d where the prediction has %q", wanted[i], i+1, found[i]))
-			break
-		}
+	if problem := firstDifference(wanted, found, same); problem != "" {
+		problems = append(problems, problem)
 	}
 	return strings.Join(problems, ", and ")
+}
+
+// firstDifference describes the first place that both sentences have and where
+// their words differ, if there is one.
+func firstDifference(wanted, found []string, same func(a, b string) bool) string {
+	for i := range min(len(wanted), len(found)) {
+		if !same(wanted[i], found[i]) {
+			return fmt.Sprintf("has %q as word %d where the prediction has %q", wanted[i], i+1, found[i])
+		}
+	}
+	return ""
+}
+
+func keptOf[T any](items []T, kept []bool) []T {
+	result := make([]T, 0, len(items))
+	for i, item := range items {
+		if kept[i] {
+			result = append(result, item)
+		}
+	}
+	return result
 }
 
 // excerpt quotes enough of a sentence to find it by.

@@ -35,6 +35,12 @@ func (s Scores) Headline(protocol Protocol) Percent {
 
 type counts struct{ matched, found, wanted int }
 
+func (c *counts) add(other counts) {
+	c.matched += other.matched
+	c.found += other.found
+	c.wanted += other.wanted
+}
+
 func (c counts) precision() float64 { return float64(c.matched) / float64(max(c.found, 1)) }
 func (c counts) recall() float64    { return float64(c.matched) / float64(max(c.wanted, 1)) }
 
@@ -59,9 +65,7 @@ func (t *totals) add(found, wanted []tree.Span) {
 			sentence.matched++
 		}
 	}
-	t.pooled.matched += sentence.matched
-	t.pooled.found += sentence.found
-	t.pooled.wanted += sentence.wanted
+	t.pooled.add(sentence)
 	t.sentences++
 	if len(found)+len(wanted) == 0 {
 		t.sumOfF1 += 100

@@ -42,6 +42,10 @@ type Options struct {
 	AnyWords bool
 }
 
+func (o Options) tooLong(p *pair) bool { return o.MaxLength > 0 && p.length > o.MaxLength }
+
+func (o Options) sameWord(a, b string) bool { return o.AnyWords || tree.SameWord(a, b) }
+
 // Report is the result of an evaluation.
 type Report struct {
 	Protocol  Protocol `json:"protocol"`
@@ -69,7 +73,9 @@ func Spans(gold, predicted []*tree.Node, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	pairs, err := align(gold, predicted, options)
+	pairs, err := align(gold, predicted, options, func(p *pair, predicted *tree.Node) string {
+		return p.acceptByGold(predicted, options.sameWord)
+	})
 	if err != nil {
 		return Report{}, err
 	}
@@ -80,7 +86,7 @@ func Spans(gold, predicted []*tree.Node, options Options) (Report, error) {
 		case pair.length < 2:
 			report.TooShort++
 			continue
-		case options.MaxLength > 0 && pair.length > options.MaxLength:
+		case options.tooLong(&pair):
 			report.TooLong++
 			continue
 		}
@@ -107,17 +113,25 @@ func Spans(gold, predicted []*tree.Node, options Options) (Report, error) {
 	return report, nil
 }
 
-// spansOf lists a tree's spans, counting only the words marked in kept.
-func spansOf(root *tree.Node, kept []bool) []tree.Span {
+// bracketsOf lists a tree's phrases in preorder, counting only the words marked
+// in kept. Some may be left empty.
+func bracketsOf(root *tree.Node, kept []bool) []tree.Bracket {
 	keptBefore := make([]int, len(kept)+1)
 	for i, keep := range kept {
 		if keptBefore[i+1] = keptBefore[i]; keep {
 			keptBefore[i+1]++
 		}
 	}
-	var spans []tree.Span
-	for _, bracket := range root.Brackets() {
-		spans = append(spans, tree.Span{Start: keptBefore[bracket.Start], End: keptBefore[bracket.End]})
+	brackets := root.Brackets()
+	for i, bracket := range brackets {
+		brackets[i].Span = tree.Span{Start: keptBefore[bracket.Start], End: keptBefore[bracket.End]}
+	}
+	return brackets
+}
+
+func spansOf(root *tree.Node, kept []bool) (spans []tree.Span) {
+	for _, bracket := range bracketsOf(root, kept) {
+		spans = append(spans, bracket.Span)
 	}
 	return spans
 }

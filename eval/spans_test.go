@@ -7,22 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/eval"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
-func readTrees(t *testing.T, input io.Reader) []*tree.Node {
+func readTrees(t *testing.T, input io.Reader) (trees []*tree.Node) {
 	t.Helper()
-	reader, err := corpus.NewReader(input, "test", corpus.ReadOptions{Format: corpus.Brackets, KeepFailures: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var trees []*tree.Node
-	for sentence, err := range reader.All() {
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, sentence := range readSentences(t, input) {
 		trees = append(trees, sentence.Tree)
 	}
 	return trees

@@ -94,6 +94,33 @@ type Describer interface {
 type Description struct {
 	Facts      []Fact     `json:"facts"`
 	Categories []Category `json:"categories"` // phrases, then word classes; commonest first
+	Growth     []Growth   `json:"growth,omitempty"`
+}
+
+// Growth is what the first Trees of a treebank hold, and how much of other trees
+// they miss.
+type Growth struct {
+	Trees  int `json:"trees"`
+	Tokens int `json:"tokens"`
+
+	Rules       Coverage `json:"rules"`      // of phrases, as the treebank has them
+	Categories  Coverage `json:"categories"` // labels of phrases, and tags
+	Words       Coverage `json:"words"`
+	TaggedWords Coverage `json:"tagged_words"`
+
+	// TreesMissed is the share of held-out trees that have a rule not yet seen.
+	TreesMissed *float64 `json:"trees_missed"`
+}
+
+// Coverage is how far a treebank has come in meeting one kind of thing.
+type Coverage struct {
+	Types int `json:"types"`
+	// Expected is Good and Turing's forecast of Missed: the share of
+	// occurrences that are the only one of their type.
+	Expected float64 `json:"expected"`
+	// Missed is the share of occurrences in the held-out trees that are of a
+	// type not yet seen, or nil if no trees are held out.
+	Missed *float64 `json:"missed"`
 }
 
 // Fact is one line of a description.

@@ -55,6 +55,17 @@ func CollapseUnaries(n *Node) *Node {
 	})
 }
 
+// CollapseRepeats drops each phrase whose only child is a phrase with the same
+// label.
+func CollapseRepeats(n *Node) *Node {
+	return rewrite(n, func(node *Node) *Node {
+		if len(node.Children) == 1 && !node.Children[0].IsWord() && node.Children[0].Label == node.Label {
+			return node.Children[0]
+		}
+		return node
+	})
+}
+
 // MapWords respells each word, from left to right.
 func MapWords(n *Node, respell func(word string) string) *Node {
 	return rewrite(n, func(node *Node) *Node {

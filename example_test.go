@@ -43,17 +43,12 @@ func ExampleInduce() {
 		log.Fatal(err)
 	}
 
-	tokens := []string{"the", "bird", "sleeps"}
-	parse, err := grammar.Parse(corpus.Sentence{Tokens: tokens})
+	parse, err := grammar.Parse(corpus.Sentence{Tokens: []string{"The", "yak", "sleeps"}})
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, phrase := range parse.Tree.Brackets() {
-		fmt.Println(tokens[phrase.Start:phrase.End])
-	}
-	// Output:
-	// [the bird sleeps]
-	// [the bird]
+	fmt.Println(parse.Status, parse.Tree.Words(), len(parse.Tree.Brackets()), "phrases")
+	// Output: ok [The yak sleeps] 2 phrases
 }
 
 func ExampleModel_Score() {

@@ -77,7 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:  "espalier",
-		Long: "Espalier learns a grammar from raw text, and parses, scores and generates with it.",
+		Long: "Espalier learns a grammar from raw text, to parse, score and generate with.",
 		Example: `  espalier demo
   espalier induce book.txt -o book.esp
   espalier parse book.esp book.txt`,

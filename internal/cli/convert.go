@@ -36,8 +36,8 @@ func (a *app) convertCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "convert [FILE...] --to FORMAT",
 		Short: "Convert between corpus formats, and transform trees",
-		Long: `Convert between corpus formats. Trees are copied as they are, one a line, unless a
-flag transforms them. A format that needs a tag or a tree that the input lacks
+		Long: `Convert between corpus formats. Trees are copied as they are, one a line, unless
+a flag transforms them. A format that needs a tag or a tree that the input lacks
 gets the tag X or a flat tree.`,
 		Example: `  espalier convert book.txt --to tokens
   espalier convert dev.conllu --to tagged

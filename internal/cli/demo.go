@@ -17,19 +17,19 @@ import (
 var orchardTales string
 
 // demoSentences are not in the tales.
-const demoSentences = `The old gardener found a key under the bridge.
-When the rain stopped, the children ran to the orchard.
-A hungry fox followed the farmer across the field.
+const demoSentences = `The gardener found a key under the bridge.
+In the evening, the children ran to the orchard.
+A fox followed the farmer across the field.
 The baker said that the bread was ready.`
 
 // The demo's budget is a few seconds' work, and enough for so small a text.
 const (
 	demoMembers = 4
-	demoSteps   = 400
+	demoSteps   = 500
 )
 
-const demoAdvice = `The labels are categories that the grammar found for itself: N for phrases, T for
-words. Now try a text of your own, the longer the better:
+const demoAdvice = `The labels are categories that the grammar found for itself: N for phrases, T
+for words. Now try a text of your own, the longer the better:
 
   espalier induce book.txt -o book.esp   # learn a grammar
   espalier parse book.esp                # type sentences, see their trees
@@ -40,7 +40,7 @@ words. Now try a text of your own, the longer the better:
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
-		Short: "Learn from a small built-in text and draw some trees, in seconds",
+		Short: "Learn from a small built-in text and draw some trees",
 		Args:  arguments(0, 0),
 		RunE:  func(command *cobra.Command, _ []string) error { return a.demo(command.Context()) },
 	}

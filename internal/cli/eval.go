@@ -74,7 +74,7 @@ func (a *app) evaluate(goldPath, predictedPath string, options eval.Options) (ev
 }
 
 func (a *app) readTrees(path string, keepFailures bool) (sentences []corpus.Sentence, _ error) {
-	for sentence, err := range a.sentences(&input{Format: corpus.Brackets, KeepFailures: keepFailures, required: true}, path) {
+	for sentence, err := range a.trees(path, corpus.ReadOptions{KeepFailures: keepFailures}) {
 		if err != nil {
 			return nil, err
 		}

@@ -66,10 +66,23 @@ func methodHelp() string {
 		for _, capability := range method.Capabilities {
 			commands = append(commands, capability.Command)
 		}
-		lines = append(lines, fmt.Sprintf("  %-8s%s (%s)", method.Name, method.Summary, strings.Join(commands, ", ")))
+		text := method.Summary + "; for " + strings.Join(commands, ", ")
 		if method.Citation != "" {
-			lines = append(lines, fmt.Sprintf("  %-8safter %s", "", method.Citation))
+			text += ". After " + method.Citation
 		}
+		lines = append(lines, hanging(fmt.Sprintf("  %-7s", method.Name), text)...)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// hanging wraps text into lines that all begin where the first one's lead ends.
+func hanging(lead, text string) []string {
+	lines := []string{lead}
+	for word := range strings.FieldsSeq(text) {
+		if len(lines[len(lines)-1])+1+len(word) > helpWidth {
+			lines = append(lines, strings.Repeat(" ", len(lead)))
+		}
+		lines[len(lines)-1] += " " + word
+	}
+	return lines
 }

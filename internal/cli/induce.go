@@ -33,8 +33,8 @@ func (a *app) induceCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "induce [FILE...] -o MODEL",
 		Short: "Learn a grammar from the words of a text",
-		Long: `Learn a grammar from the words of a text. Of a treebank, only the words are read.
-Ctrl-C saves a usable model, and --resume goes on from it.
+		Long: `Learn a grammar from the words of a text. Of a treebank, only the words are
+read. Ctrl-C saves a usable model, and --resume goes on from it.
 
 ` + methodHelp(),
 		Example: `  espalier induce book.txt -o book.esp
@@ -71,7 +71,7 @@ func (c *induction) run(ctx context.Context, paths []string) error {
 	started := time.Now()
 	c.options.Effort, c.options.Seed, c.options.Characters = c.effort, c.seed, c.input.Format == corpus.Chars
 	if c.bracketsPath != "" {
-		c.options.Brackets = c.sentences(&input{Format: corpus.Brackets, SkipBad: c.input.SkipBad, required: true}, c.bracketsPath)
+		c.options.Brackets = c.trees(c.bracketsPath, corpus.ReadOptions{SkipBad: c.input.SkipBad})
 	}
 	if err := c.checkCall(); err != nil {
 		return wrongCall{err}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,8 @@ type input struct {
 	required bool
 	// streamed says that output is written while the input is read.
 	streamed bool
+	// onlyTrees says that no flag can name another format for the file.
+	onlyTrees bool
 
 	announced corpus.Format // the last guess that the user was told of
 }
@@ -32,6 +35,12 @@ type input struct {
 func (in *input) addFlags(command *cobra.Command) {
 	choiceFlag(command, command.Flags(), &in.Format, "from", "", "the input's format (default: guessed)", corpus.Formats()...)
 	command.Flags().BoolVar(&in.SkipBad, "skip-bad", false, "skip and count malformed sentences instead of stopping")
+}
+
+// trees streams a file that can only be in Penn brackets.
+func (a *app) trees(path string, options corpus.ReadOptions) espalier.Sentences {
+	options.Format = corpus.Brackets
+	return a.sentences(&input{ReadOptions: options, required: true, onlyTrees: true}, path)
 }
 
 // sentences streams the files in turn, or standard input if there are none.
@@ -51,6 +60,9 @@ func (a *app) sentences(in *input, paths ...string) espalier.Sentences {
 					a.report.warn("%v", err)
 					continue
 				}
+			}
+			if fault, ok := errors.AsType[*corpus.Error](err); ok && in.onlyTrees && strings.Contains(fault.Cure, "--from") {
+				fault.Cure = "this file must hold phrase trees in Penn brackets"
 			}
 			if err != nil {
 				yield(corpus.Sentence{}, err)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -96,6 +97,10 @@ func (a *app) answerEach(m *espalier.Model, in *input, paths []string, header st
 	}
 	reading := m.ReadOptions()
 	in.Splitting, in.Known, in.streamed = reading.Splitting, reading.Known, true
+	if in.Format == "" && len(paths) == 0 && isTerminal(os.Stdin) && !m.Manifest().Tags {
+		// A first line without marks would have all later ones left unsplit.
+		in.Format = corpus.Prose
+	}
 	statuses, words := map[model.Status]int{}, newWordTally(m)
 
 	err := inOrder(a.sentences(in, paths...), a.workers(), a.out,

@@ -24,6 +24,8 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("DEMO_MEMBERS", strconv.Itoa(demoMembers))
+			env.Setenv("DEMO_STEPS", strconv.Itoa(demoSteps))
 			return os.WriteFile(filepath.Join(env.WorkDir, "orchard.txt"), []byte(orchardTales), 0o666)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -3,7 +3,6 @@ package modelfile
 import (
 	"archive/zip"
 	"bufio"
-	"crypto/rand"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
@@ -11,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,7 +69,7 @@ func CheckDestination(path string) error {
 // createBeside makes a new file in path's folder. Unlike os.CreateTemp, it
 // leaves the permissions to the user's umask.
 func createBeside(path string) (*os.File, error) {
-	return os.OpenFile(path+"."+rand.Text()[:8]+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return os.OpenFile(fmt.Sprintf("%s.%08x.tmp", path, rand.Uint32()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 func write(w io.Writer, file File) error {

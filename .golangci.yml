@@ -65,11 +65,12 @@ linters:
           deny: *the-rest
         learn:
           list-mode: lax
-          files: ["**/learn/**", "**/ensemble/**", "**/internal/fit/**", "!$test"]
+          files: ["**/learn/**", "**/ensemble/**", "**/internal/fit/**", "**/internal/forecast/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart
             - github.com/espalier-nlp/espalier/ensemble
             - github.com/espalier-nlp/espalier/internal/fit
+            - github.com/espalier-nlp/espalier/internal/forecast
             - github.com/espalier-nlp/espalier/internal/simd
             - github.com/espalier-nlp/espalier/learn
             - github.com/espalier-nlp/espalier/lexicon

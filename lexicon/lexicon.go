@@ -27,6 +27,8 @@ type Lexicon struct {
 	ids     map[string]int32 // of each folded word
 	classes map[string]int32 // the symbol of each class
 	members func() *membership
+
+	entropies func() []float64
 }
 
 type stored struct {
@@ -60,7 +62,7 @@ func New(text *Text, options Options, common int) *Lexicon {
 	l.Symbols = make([]int32, len(l.Words))
 	var rare []int
 	for word, spelling := range l.Words {
-		if l.Common < common && l.Counts[word] >= 2 && shapeOf(spelling) != shapeNumber {
+		if l.Common < common && l.Counts[word] >= 2 && (common == EveryWord || shapeOf(spelling) != shapeNumber) {
 			l.Symbols[word] = int32(l.Common)
 			l.Common++
 		} else {
@@ -127,6 +129,7 @@ func (l *Lexicon) index() {
 		l.classes[name] = int32(l.Common + class)
 	}
 	l.members = sync.OnceValue(l.gatherMembers)
+	l.entropies = sync.OnceValue(l.measureClasses)
 }
 
 // fold gives the same string to all spellings of a word.

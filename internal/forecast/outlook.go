@@ -1,0 +1,118 @@
+package forecast
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/espalier-nlp/espalier/lexicon"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// outlook is the probability of each of a lexicon's symbols, then of the end.
+type outlook struct {
+	lexicon *lexicon.Lexicon
+	symbols []float32
+}
+
+func (o *outlooks) summarise(detail model.Detail) (entropy float64, next []model.NextWord) {
+	if len(o.parts) > 1 {
+		return o.summariseByWord(detail)
+	}
+	if detail.Entropy {
+		entropy = o.parts[0].entropy()
+	}
+	return entropy, o.parts[0].likeliest(detail.Next)
+}
+
+// summariseByWord is for lexicons that share no symbols. All the new words of
+// all of them count as one.
+func (o *outlooks) summariseByWord(detail model.Detail) (entropy float64, next []model.NextWord) {
+	indices, novel := map[string]int{}, 0.0
+	for _, part := range o.parts {
+		for _, probability := range part.symbols {
+			novel += float64(probability)
+		}
+		for _, word := range part.likeliest(math.MaxInt) {
+			key := part.lexicon.Key(word.Word)
+			if _, found := indices[key]; !found {
+				indices[key], next = len(next), append(next, model.NextWord{Word: word.Word})
+			}
+			next[indices[key]].Probability += word.Probability
+			novel -= word.Probability
+		}
+	}
+	if detail.Entropy {
+		var sum entropySum
+		for _, word := range next {
+			sum.add(word.Probability)
+		}
+		sum.add(novel)
+		entropy = sum.bits()
+	}
+	return entropy, slices.Clone(keepLikeliest(next, detail.Next))
+}
+
+// entropySum gathers an entropy from weights that need not sum to one.
+type entropySum struct{ total, nats float64 }
+
+func (s *entropySum) add(weight float64) {
+	if weight > 0 {
+		s.total += weight
+		s.nats -= weight * math.Log(weight)
+	}
+}
+
+func (s entropySum) bits() float64 {
+	if s.total == 0 {
+		return 0
+	}
+	return max(s.nats/s.total+math.Log(s.total), 0) / math.Ln2
+}
+
+func (o outlook) entropy() float64 {
+	var sum entropySum
+	for _, probability := range o.symbols {
+		sum.add(float64(probability))
+	}
+	for class, bits := range o.lexicon.ClassEntropies() {
+		sum.nats += float64(o.symbols[o.lexicon.Common+class]) * bits * math.Ln2
+	}
+	return sum.bits()
+}
+
+// likeliest lists so many words of the text, and the end if it is among them.
+func (o outlook) likeliest(count int) (next []model.NextWord) {
+	if count < 1 {
+		return nil
+	}
+	var floor float64 // what a word must beat
+	offer := func(word string, probability float64) bool {
+		if probability <= floor {
+			return false
+		}
+		if next = append(next, model.NextWord{Word: word, Probability: probability}); len(next)/2 >= count {
+			next = keepLikeliest(next, count)
+			floor = next[count-1].Probability
+		}
+		return true
+	}
+	end := len(o.symbols) - 1
+	offer("", float64(o.symbols[end]))
+	for symbol, probability := range o.symbols[:end] {
+		if float64(probability) <= floor {
+			continue
+		}
+		for _, word := range o.lexicon.Members(symbol) {
+			if !offer(o.lexicon.Words[word], float64(probability)*o.lexicon.Share(word)) {
+				break
+			}
+		}
+	}
+	return keepLikeliest(next, count)
+}
+
+func keepLikeliest(words []model.NextWord, count int) []model.NextWord {
+	slices.SortStableFunc(words, func(a, b model.NextWord) int { return cmp.Compare(b.Probability, a.Probability) })
+	return words[:min(max(count, 0), len(words))]
+}

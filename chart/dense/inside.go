@@ -2,6 +2,7 @@ package dense
 
 import (
 	"math"
+	"sync"
 
 	"github.com/espalier-nlp/espalier/chart/span"
 	"github.com/espalier-nlp/espalier/internal/simd"
@@ -11,17 +12,21 @@ import (
 type Engine struct {
 	*Grammar
 	parents simd.Matrix // Children, transposed
+	corners func() *leftCorners
 }
 
 // NewEngine prepares g.
 func NewEngine(g *Grammar) *Engine {
-	e := &Engine{g, simd.NewMatrix(2*g.Phrases, g.States())}
+	e := &Engine{Grammar: g, parents: simd.NewMatrix(2*g.Phrases, g.States())}
 	e.Refresh()
 	return e
 }
 
 // Refresh must follow any change to the grammar's Children.
-func (e *Engine) Refresh() { simd.Transpose(e.parents, e.Children) }
+func (e *Engine) Refresh() {
+	simd.Transpose(e.parents, e.Children)
+	e.corners = sync.OnceValue(e.findLeftCorners)
+}
 
 // Chart holds the scores of one sentence's spans. The zero value is ready, and
 // keeps its memory from one sentence to the next.

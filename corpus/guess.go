@@ -13,7 +13,7 @@ const (
 	sampleBytes = 64 << 10
 )
 
-func guessFormat(lines []string, words *wordSplitter) Format {
+func guessFormat(lines []string, options ReadOptions) Format {
 	var sample []string
 	for _, line := range lines {
 		if !isBlank(line) {
@@ -21,16 +21,34 @@ func guessFormat(lines []string, words *wordSplitter) Format {
 		}
 	}
 	switch {
+	case options.NoProse && options.Known != nil && mostlyKnown(sample, options.Known):
+		return Tokens
 	case looksLikeCoNLL(sample):
 		return CoNLLU
 	case looksLikeBrackets(sample):
 		return Brackets
 	case looksTagged(sample):
 		return Tagged
-	case looksLikeProse(sample, words):
+	case !options.NoProse && looksLikeProse(sample, newWordSplitter(options)):
 		return Prose
 	}
 	return Tokens
+}
+
+// mostlyKnown is true of a grammar's own sentences, even if their words make
+// them look like trees or tagged text.
+func mostlyKnown(sample []string, known func(word string) bool) bool {
+	lead := 0
+	for _, line := range sample {
+		for _, item := range fields(line) {
+			if known(item) {
+				lead++
+			} else {
+				lead--
+			}
+		}
+	}
+	return lead > 0
 }
 
 // looksLikeCoNLL asks only that most rows be sound, so that a damaged file gets

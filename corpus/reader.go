@@ -18,6 +18,8 @@ type ReadOptions struct {
 	// Known, if set, tells the words that a model has met. Prose without spaces
 	// is cut into the longest of them, and one with a hyphen stays whole.
 	Known func(word string) bool
+	// NoProse has a guess take plain text for tokens, as a written grammar needs.
+	NoProse bool
 
 	// SkipBad skips and counts malformed sentences, where the first would
 	// otherwise end the reading. Bytes that are not text still do.
@@ -71,7 +73,7 @@ func NewReader(input io.Reader, name string, options ReadOptions) (*Reader, erro
 	r := &Reader{name: name, options: options, lines: newLineSource(input), format: options.Format}
 	if r.format == "" {
 		r.lines.skipBlank()
-		r.format, r.guessed = guessFormat(r.lines.peek(sampleLines), newWordSplitter(options)), true
+		r.format, r.guessed = guessFormat(r.lines.peek(sampleLines), options), true
 		if fault := r.lines.fault; fault != nil {
 			fault.File = name
 			return nil, fault

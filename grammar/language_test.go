@@ -187,7 +187,7 @@ func TestSamplingEnds(t *testing.T) {
 func TestReport(t *testing.T) {
 	const astronomers = "S -> NP VP; PP -> P NP; P -> 'with'; V -> 'saw'; VP -> V NP [.7] | VP PP [.3]; " +
 		"NP -> NP PP [.4] | 'astronomers' [.1] | 'ears' [.18] | 'saw' [.04] | 'stars' [.18] | 'telescopes' [.1]"
-	if r := MustParse(astronomers).Report(); r.Ends != 1 || !near(r.MeanLength, 95.0/7, 1e-12) || r.Words != 6 || r.Categories != 6 {
+	if r := MustParse(astronomers).Report(); r.Ends != 1 || !near(float64(r.MeanLength), 95.0/7, 1e-12) || r.Words != 6 || r.Categories != 6 {
 		t.Errorf("astronomers: %+v", r)
 	}
 	for text, want := range map[string]string{

@@ -1,43 +1,59 @@
 package grammar
 
 import (
-	"math"
+	"encoding/json/v2"
+"math"
 	"slices"
 )
 
 // Report is what can be known of a grammar without parsing anything.
 type Report struct {
-	Categories, Words int
+	Rules      int `json:"rules"`
+	Categories int `json:"categories"`
+	Words      int `json:"words"`
 
-	Undefined    []string // categories that are used and have no rules
-	Unproductive []string // categories whose rules derive nothing
-	Unreachable  []string // categories that the start does not lead to
-	Unnormalized []Sum    // categories whose weights, as written, do not sum to one
+	Undefined    []string `json:"undefined"`    // categories that are used and have no rules
+	Unproductive []string `json:"unproductive"` // categories whose rules derive nothing
+	Unreachable  []string `json:"unreachable"`  // categories that the start does not lead to
+	Unnormalized []Sum    `json:"unnormalized"` // categories whose weights, as written, do not sum to one
 
 	// Ends is the probability that a derivation ends: the sum over all
 	// sentences. It is +Inf if the weights have no finite sum.
-	Ends float64
+	Ends Figure `json:"ends"`
 
 	// These are of the derivations that end. They are +Inf where the mean size
 	// of a tree is infinite, and 0 if Ends is 0 or +Inf.
-	MeanLength float64 // in words
-	Entropy    float64 // of the trees, in bits
+	MeanLength Figure `json:"mean_length"` // in words
+	Entropy    Figure `json:"entropy"`     // of the trees, in bits
 
 	// Uses is how often each symbol occurs in a tree, on average; nil unless
-	// MeanLength is finite.
-	Uses []float64
+	// the mean size of a tree is finite.
+	Uses []float64 `json:"-"`
+}
+
+// Figure is a number that may be +Inf.
+type Figure float64
+
+var infinite = Figure(math.Inf(1))
+
+// MarshalJSON writes infinity, which JSON lacks, as the string "inf".
+func (f Figure) MarshalJSON() ([]byte, error) {
+	if f == infinite {
+		return json.Marshal("inf")
+	}
+	return json.Marshal(float64(f))
 }
 
 // Sum is the total weight of a category's rules.
 type Sum struct {
-	Category string
-	Weight   float64
+	Category string  `json:"category"`
+	Weight   float64 `json:"sum"`
 }
 
 // Report analyses the grammar.
 func (g *Grammar) Report() Report {
 	f := g.flaws(1e-6)
-	r := Report{Undefined: g.names(f.undefined), Unproductive: g.names(f.unproductive), Unreachable: g.names(f.unreachable)}
+	r := Report{Rules: len(g.Rules), Undefined: g.names(f.undefined), Unproductive: g.names(f.unproductive), Unreachable: g.names(f.unreachable)}
 	for _, symbol := range f.unnormalized {
 		r.Unnormalized = append(r.Unnormalized, Sum{g.Symbols[symbol].Name, f.sums[symbol]})
 	}
@@ -59,8 +75,8 @@ func (g *Grammar) Report() Report {
 	trimmed := g.Trim()
 	ends, err := trimmed.Termination()
 	if err != nil {
-		r.Ends = math.Inf(1)
-	} else if r.Ends = ends[g.Start]; r.Ends > 0 {
+		r.Ends = infinite
+	} else if r.Ends = Figure(ends[g.Start]); r.Ends > 0 {
 		r.average(trimmed.conditionedBy(ends))
 	}
 	return r
@@ -84,9 +100,9 @@ func (r *Report) average(g *Grammar) {
 	}
 	descendants, err := NewClosure(len(g.Symbols), edges)
 	if err != nil {
-		r.Entropy = math.Inf(1)
+		r.Entropy = infinite
 		if slices.ContainsFunc(edges, func(edge Edge) bool { return g.Symbols[edge.To].Terminal }) {
-			r.MeanLength = math.Inf(1)
+			r.MeanLength = infinite
 		}
 		return
 	}
@@ -95,12 +111,12 @@ func (r *Report) average(g *Grammar) {
 	descendants.SolveTransposed(r.Uses)
 	for i, symbol := range g.Symbols {
 		if symbol.Terminal {
-			r.MeanLength += r.Uses[i]
+			r.MeanLength += Figure(r.Uses[i])
 		}
 	}
 	for _, rule := range g.Rules {
 		if rule.Weight > 0 {
-			r.Entropy -= r.Uses[rule.Parent] * rule.Weight * math.Log2(rule.Weight)
+			r.Entropy -= Figure(r.Uses[rule.Parent] * rule.Weight * math.Log2(rule.Weight))
 		}
 	}
 }

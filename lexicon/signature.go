@@ -2,9 +2,6 @@ package lexicon
 
 import "strings"
 
-// Fold gives the same string to all the tokens that are one word.
-func (l *Lexicon) Fold(token string) string { return l.fold(token) }
-
 // SpellingLogProb is the log probability that a new word is spelt like token.
 func (l *Lexicon) SpellingLogProb(token string) float64 {
 	return l.members().spellingLogProb(l.fold(token))

@@ -5,12 +5,22 @@ import (
 	"math/big"
 
 	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/tree"
 )
 
 // Grammarian is a model that is, or can be written as, a weighted grammar.
 type Grammarian interface {
 	// Grammar returns the grammar, which the caller must not change.
 	Grammar() *grammar.Grammar
+}
+
+// Translator is a Grammarian whose grammar has symbols of its own, such as the
+// parts of long rules or classes of unknown words.
+type Translator interface {
+	// RealWords returns the grammar without the rules for such classes.
+	RealWords() *grammar.Grammar
+	// Translate turns a tree of the grammar into one with the user's labels.
+	Translate(root *tree.Node) *tree.Node
 }
 
 // Ranker lists the trees of a sentence.

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -94,7 +95,9 @@ type Describer interface {
 type Description struct {
 	Facts      []Fact     `json:"facts"`
 	Categories []Category `json:"categories"` // phrases, then word classes; commonest first
-	Growth     []Growth   `json:"growth,omitempty"`
+
+	Grammar *grammar.Report `json:"grammar,omitzero"` // the figures behind some of the facts
+	Growth  []Growth        `json:"growth,omitempty"`
 }
 
 // Growth is what the first Trees of a treebank hold, and how much of other trees

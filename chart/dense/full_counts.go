@@ -21,35 +21,40 @@ func (c *FullChart) AddCounts(counts *FullGrammar, e *FullEngine, sentences []Se
 	for batch := range slices.Chunk(sentences, gradientSentences) {
 		c.upwardGradient.Reshape(e.upward.Rows, e.upward.Columns)
 		c.pairGradient.Reshape(e.Phrases, e.fromPairs.Rows)
-		for _, sentence := range batch {
-			logProb := c.Inside(e, sentence)
-			logProbs = append(logProbs, logProb)
-			if !math.IsInf(logProb, -1) {
-				c.addGradient()
-				c.countEnds(counts, sentence.Symbols)
+		for len(batch) > 0 {
+			taken := c.prepareWords(e, batch)
+			c.prepareSlopes()
+			for _, sentence := range batch[:taken] {
+				logProb := c.fill(sentence)
+				if logProbs = append(logProbs, logProb); !math.IsInf(logProb, -1) {
+					c.addGradient()
+					c.countRoot(counts)
+				}
 			}
+			c.countWords(counts)
+			batch = batch[taken:]
 		}
 		c.countBinary(counts)
 	}
 	return logProbs
 }
 
-// addGradient is the outside pass: it runs Inside backwards.
+// prepareSlopes follows prepareWords.
+func (c *FullChart) prepareSlopes() {
+	e, words := c.engine, len(c.symbols)
+	c.tagSlopes.Reshape(words, e.tagColumns)
+	c.upwardSlopes.Reshape(words, e.upward.Columns)
+	c.downward.Reshape(words, e.downward.Columns)
+	simd.Product(c.downward, c.emitted.SliceColumns(0, e.Preterminals), e.downward)
+}
+
+// addGradient is the outside pass: it runs fill backwards.
 func (c *FullChart) addGradient() {
 	e, n := c.engine, c.tokens
 	c.outside.Reshape(c.inside.Rows, c.inside.Columns)
-	c.tagSlopes.Reshape(n, e.tagColumns)
-	whole, firstState := c.whole(c.tagSlopes, c.outside)
-	simd.Scale(whole, e.root[firstState:], 1/c.total)
-	if n == 1 {
-		return
-	}
-
-	emitted := c.emitted.SliceColumns(0, e.Preterminals)
-	c.upwardSlopes.Reshape(n, e.upward.Columns)
 	c.pairSlopes.Reshape(n, e.toPairs.Columns)
-	c.downward.Reshape(n, e.downward.Columns)
-	simd.Product(c.downward, emitted, e.downward)
+	whole, firstState := c.whole(c.tagSlopes, c.outside)
+	simd.AddScaled(whole, e.root[firstState:], 1/c.total)
 	for width := n; width >= 2; width-- {
 		for start := range n - width + 1 {
 			c.passToWords(start, start+width)
@@ -58,8 +63,6 @@ func (c *FullChart) addGradient() {
 			c.passToPairs(width)
 		}
 	}
-	simd.AddTransposedProduct(c.upwardGradient, emitted, c.upwardSlopes)
-	simd.AddProduct(c.tagSlopes, c.upwardSlopes, e.byTag)
 }
 
 // passToWords undoes finish. It marks a span that has nothing to pass on as
@@ -73,19 +76,19 @@ func (c *FullChart) passToWords(start, end int) {
 		return
 	}
 	simd.Scale(slopes, slopes, simd.PowerOfTwo(c.top[cell]-c.exponent[cell]))
-	pass := func(word, split int, other sibling, otherScores, otherSlopes []float32) {
+	pass := func(token, split int, other sibling, otherScores, otherSlopes []float32) {
 		weight := c.splitWeight(start, split, end)
 		if weight == 0 {
 			return
 		}
 		scaled := c.times(slopes, weight)
-		simd.AddTransposedProduct(c.block(c.upwardSlopes, word, other), simd.Shape(otherScores, 1, other.count), scaled)
-		downward := simd.Shape(c.downward.Row(word), e.Phrases, e.siblingColumns())
+		simd.AddTransposedProduct(c.block(c.upwardSlopes, token, other), simd.Shape(otherScores, 1, other.count), scaled)
+		downward := simd.Shape(c.downward.Row(c.words[token]), e.Phrases, e.siblingColumns())
 		simd.AddProduct(simd.Shape(otherSlopes, 1, len(otherSlopes)),
 			scaled.SliceColumns(0, e.Phrases), downward.SliceColumns(other.column, other.column+len(otherSlopes)))
 	}
 	if end-start == 2 {
-		pass(start, start+1, e.wordAfter(), c.emitted.Row(start+1), c.tagSlopes.Row(start+1))
+		pass(start, start+1, e.wordAfter(), c.emitted.Row(c.words[start+1]), c.tagSlopes.Row(c.words[start+1]))
 		return
 	}
 	after, before := c.cell(start+1, end), c.cell(start, end-1)
@@ -114,16 +117,23 @@ func (c *FullChart) passToPairs(width int) {
 	}
 }
 
-// countEnds counts the rules at the root and at the words of one sentence.
-func (c *FullChart) countEnds(counts *FullGrammar, symbols []int32) {
+func (c *FullChart) countRoot(counts *FullGrammar) {
 	whole, firstState := c.whole(c.emitted, c.inside)
 	for i, score := range whole {
 		counts.Root[firstState+i] += float64(score) * float64(c.engine.root[firstState+i]) / float64(c.total)
 	}
-	for i, symbol := range symbols {
+}
+
+// countWords runs prepareWords backwards, and counts the emissions.
+func (c *FullChart) countWords(counts *FullGrammar) {
+	simd.AddTransposedProduct(c.upwardGradient, c.emitted.SliceColumns(0, counts.Preterminals), c.upwardSlopes)
+	simd.AddProduct(c.tagSlopes, c.upwardSlopes, c.engine.byTag)
+	for i, symbol := range c.symbols {
 		slopes := c.tagSlopes.Row(i)
 		for preterminal, score := range c.emitted.Row(i)[:counts.Preterminals] {
-			counts.Emissions[preterminal*counts.Symbols+int(symbol)] += float64(score * slopes[preterminal])
+			if score > 0 { // or else the slope has no bound
+				counts.Words(preterminal)[symbol] += float64(score * slopes[preterminal])
+			}
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package dense
 
 import (
-	"math"
+	"slices"
 
 	"github.com/espalier-nlp/espalier/chart/span"
 	"github.com/espalier-nlp/espalier/internal/simd"
@@ -19,10 +19,14 @@ type Sentence struct {
 type FullChart struct {
 	engine  *FullEngine
 	tokens  int
+	words   []int      // of each token, its index in symbols
 	crossed span.Table // not zero where a span crosses a bracket
 	total   float32    // the sentence's score, in the scale of its span
 
-	// These have a row for each word.
+	// The words of several sentences are prepared together, each once. These
+	// have an entry or a row for each word.
+	symbols                        []int32
+	wordExponent                   []int32
 	emitted, tagSlopes             simd.Matrix
 	upward, downward, upwardSlopes simd.Matrix
 
@@ -65,9 +69,32 @@ func (c *FullChart) splitWeight(start, split, end int) float32 {
 	return simd.PowerOfTwo(power)
 }
 
-func (c *FullChart) reset(e *FullEngine, sentence Sentence) {
-	n := len(sentence.Symbols)
-	c.engine, c.tokens = e, n
+// enoughWords keeps the words' matrices in the second-level cache.
+const enoughWords = 64
+
+// prepareWords readies the chart for the first of the sentences, and for more
+// until there are enoughWords. It returns for how many.
+func (c *FullChart) prepareWords(e *FullEngine, sentences []Sentence) (taken int) {
+	c.engine, c.symbols, c.wordExponent = e, c.symbols[:0], c.wordExponent[:0]
+	for ; taken < len(sentences) && len(c.symbols) < enoughWords; taken++ {
+		for _, symbol := range sentences[taken].Symbols {
+			if !slices.Contains(c.symbols, symbol) {
+				c.symbols = append(c.symbols, symbol)
+			}
+		}
+	}
+	c.emitted.Reshape(len(c.symbols), e.tagColumns)
+	for word, symbol := range c.symbols {
+		c.wordExponent = append(c.wordExponent, rescale(c.emitted.Row(word), e.emissions.Row(int(symbol)), 1, 0))
+	}
+	c.upward.Reshape(len(c.symbols), e.upward.Columns)
+	simd.Product(c.upward, c.emitted.SliceColumns(0, e.Preterminals), e.upward)
+	return taken
+}
+
+func (c *FullChart) reset(sentence Sentence) {
+	e, n := c.engine, len(sentence.Symbols)
+	c.tokens, c.words = n, c.words[:0]
 	c.crossed.Reset(n)
 	for _, bracket := range sentence.Brackets {
 		for crossing := range span.Crossing(bracket, n) {
@@ -78,8 +105,10 @@ func (c *FullChart) reset(e *FullEngine, sentence Sentence) {
 	if cells > len(c.exponent) {
 		c.exponent, c.top = make([]int32, 2*cells), make([]int32, 2*cells)
 	}
-	c.emitted.Reshape(n, e.tagColumns)
-	c.upward.Reshape(n, e.upward.Columns)
+	for i, symbol := range sentence.Symbols {
+		c.words = append(c.words, slices.Index(c.symbols, symbol))
+		c.exponent[c.cell(i, i+1)] = c.wordExponent[c.words[i]]
+	}
 	c.inside.Reshape(cells, e.phraseColumns)
 	c.pairs.Reshape(n, e.fromPairs.Rows)
 	c.scaled.Reshape(n, max(e.phraseColumns, e.tagColumns))
@@ -88,13 +117,14 @@ func (c *FullChart) reset(e *FullEngine, sentence Sentence) {
 // Inside returns the logarithm of the summed probability of the sentence's
 // trees that cross none of its brackets.
 func (c *FullChart) Inside(e *FullEngine, sentence Sentence) float64 {
-	c.reset(e, sentence)
-	n := c.tokens
-	for i, symbol := range sentence.Symbols {
-		c.exponent[c.cell(i, i+1)] = rescale(c.emitted.Row(i), e.emissions.Row(int(symbol)), 1, 0)
-	}
-	simd.Product(c.upward, c.emitted.SliceColumns(0, e.Preterminals), e.upward)
+	c.prepareWords(e, []Sentence{sentence})
+	return c.fill(sentence)
+}
 
+// fill is Inside, for a sentence whose words are prepared.
+func (c *FullChart) fill(sentence Sentence) float64 {
+	c.reset(sentence)
+	e, n := c.engine, c.tokens
 	for width := 2; width <= n; width++ {
 		for start, end := 0, width; end <= n; start, end = start+1, end+1 {
 			top := topExponent(c.exponent[c.cell(start, start+1):][:width-1], c.exponent[c.cell(start+1, end):], n+1)
@@ -113,14 +143,14 @@ func (c *FullChart) Inside(e *FullEngine, sentence Sentence) float64 {
 
 	whole, firstState := c.whole(c.emitted, c.inside)
 	c.total = simd.Dot(whole, e.root[firstState:])
-	return math.Log(float64(c.total)) + math.Ln2*float64(c.exponent[c.cell(0, n)])
+	return logOf(c.total, c.exponent[c.cell(0, n)])
 }
 
 // whole returns the sentence's row from the table of words or that of phrases,
 // and the state of its first entry.
 func (c *FullChart) whole(words, phrases simd.Matrix) (scores []float32, firstState int) {
 	if c.tokens == 1 {
-		return words.Row(0)[:c.engine.Preterminals], c.engine.Phrases
+		return words.Row(c.words[0])[:c.engine.Preterminals], c.engine.Phrases
 	}
 	return phrases.Row(c.cell(0, c.tokens))[:c.engine.Phrases], 0
 }
@@ -158,10 +188,10 @@ func (c *FullChart) times(scores []float32, factor float32) simd.Matrix {
 	return scaled
 }
 
-// block views the rows for one kind of sibling in a word's upward matrix.
-func (c *FullChart) block(table simd.Matrix, word int, other sibling) simd.Matrix {
+// block views the rows for one kind of sibling in a token's upward matrix.
+func (c *FullChart) block(table simd.Matrix, token int, other sibling) simd.Matrix {
 	columns := c.engine.phraseColumns
-	return simd.Shape(table.Row(word)[other.first*columns:], other.count, columns)
+	return simd.Shape(table.Row(c.words[token])[other.first*columns:], other.count, columns)
 }
 
 // finish adds the splits that leave a single word on one side, and rescales.
@@ -172,13 +202,13 @@ func (c *FullChart) finish(start, end int) {
 		return
 	}
 	scores := simd.Shape(c.inside.Row(cell), 1, e.phraseColumns)
-	add := func(word, split int, other sibling, otherScores []float32) {
+	add := func(token, split int, other sibling, otherScores []float32) {
 		if weight := c.splitWeight(start, split, end); weight > 0 {
-			simd.AddProduct(scores, c.times(otherScores, weight).SliceColumns(0, other.count), c.block(c.upward, word, other))
+			simd.AddProduct(scores, c.times(otherScores, weight).SliceColumns(0, other.count), c.block(c.upward, token, other))
 		}
 	}
 	if end-start == 2 {
-		add(start, start+1, e.wordAfter(), c.emitted.Row(start+1))
+		add(start, start+1, e.wordAfter(), c.emitted.Row(c.words[start+1]))
 	} else {
 		add(start, start+1, e.phraseAfter(), c.inside.Row(c.cell(start+1, end)))
 		add(end-1, end-1, e.phraseBefore(), c.inside.Row(c.cell(start, end-1)))

@@ -126,6 +126,22 @@ func TestFullCountsAreTheGradient(t *testing.T) {
 	}
 }
 
+func TestFullCountsOfSentencesAddUp(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 0))
+	size := Size{Phrases: 3, Preterminals: 5, Symbols: 2 * enoughWords}
+	e, apart, together := NewFullEngine(RandomFullGrammar(size, random)), NewFullGrammar(size), NewFullGrammar(size)
+	var chart FullChart
+	sentences := make([]Sentence, 2*gradientSentences+1)
+	for i := range sentences {
+		sentences[i].Symbols = randomSymbols(random, 1+random.IntN(8), size.Symbols)
+		chart.AddCounts(apart, e, sentences[i:i+1])
+	}
+	chart.AddCounts(together, e, sentences)
+	if diff := cmp.Diff(apart.values, together.values, cmpopts.EquateApprox(1e-4, 0)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestFullEMNeverLowersTheLikelihood(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
 	size := Size{Phrases: 5, Preterminals: 4, Symbols: 2}

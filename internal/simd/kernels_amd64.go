@@ -79,6 +79,15 @@ func gateAVX2(dst *float32, x *float32, y *float32, n int, scalar float32)
 //go:noescape
 func adamAVX2(weights *float32, gradient *float32, mean *float32, square *float32, n int, gain float32, floor float32, meanDecay float32, squareDecay float32, rate float32, epsilon float32, keep float32)
 
+//go:noescape
+func addRowsAVX2(values *float64, factors *float64, ops *RowOp, count int, rowBytes int)
+
+//go:noescape
+func maxRowsAVX2(values *float64, factors *float64, ops *RowOp, count int, rowBytes int)
+
+//go:noescape
+func addRowAdjointsAVX2(values *float64, factors *float64, ops *RowOp, count int, rowBytes int, adjoints *float64, factorAdjoints *float64)
+
 var avx2 = kernelSet{
 	name:     "AVX2",
 	lanes:    8,
@@ -112,6 +121,9 @@ var avx2 = kernelSet{
 	rectify:           rectifyAVX2,
 	gate:              gateAVX2,
 	adam:              adamAVX2,
+	addRows:           addRowsAVX2,
+	maxRows:           maxRowsAVX2,
+	addRowAdjoints:    addRowAdjointsAVX2,
 }
 
 //go:noescape
@@ -189,6 +201,15 @@ func gateAVX512(dst *float32, x *float32, y *float32, n int, scalar float32)
 //go:noescape
 func adamAVX512(weights *float32, gradient *float32, mean *float32, square *float32, n int, gain float32, floor float32, meanDecay float32, squareDecay float32, rate float32, epsilon float32, keep float32)
 
+//go:noescape
+func addRowsAVX512(values *float64, factors *float64, ops *RowOp, count int, rowBytes int)
+
+//go:noescape
+func maxRowsAVX512(values *float64, factors *float64, ops *RowOp, count int, rowBytes int)
+
+//go:noescape
+func addRowAdjointsAVX512(values *float64, factors *float64, ops *RowOp, count int, rowBytes int, adjoints *float64, factorAdjoints *float64)
+
 var avx512 = kernelSet{
 	name:     "AVX512",
 	lanes:    16,
@@ -222,4 +243,7 @@ var avx512 = kernelSet{
 	rectify:           rectifyAVX512,
 	gate:              gateAVX512,
 	adam:              adamAVX512,
+	addRows:           addRowsAVX512,
+	maxRows:           maxRowsAVX512,
+	addRowAdjoints:    addRowAdjointsAVX512,
 }

@@ -79,6 +79,15 @@ func gateNEON(dst *float32, x *float32, y *float32, n int, scalar float32)
 //go:noescape
 func adamNEON(weights *float32, gradient *float32, mean *float32, square *float32, n int, gain float32, floor float32, meanDecay float32, squareDecay float32, rate float32, epsilon float32, keep float32)
 
+//go:noescape
+func addRowsNEON(values *float64, factors *float64, ops *RowOp, count int, rowBytes int)
+
+//go:noescape
+func maxRowsNEON(values *float64, factors *float64, ops *RowOp, count int, rowBytes int)
+
+//go:noescape
+func addRowAdjointsNEON(values *float64, factors *float64, ops *RowOp, count int, rowBytes int, adjoints *float64, factorAdjoints *float64)
+
 var neon = kernelSet{
 	name:     "NEON",
 	lanes:    4,
@@ -112,4 +121,7 @@ var neon = kernelSet{
 	rectify:           rectifyNEON,
 	gate:              gateNEON,
 	adam:              adamNEON,
+	addRows:           addRowsNEON,
+	maxRows:           maxRowsNEON,
+	addRowAdjoints:    addRowAdjointsNEON,
 }

@@ -1558,3 +1558,105 @@ label1:
 	SUBS $4, R5
 	BGT label1
 	RET
+
+TEXT ·addRowsNEON(SB), NOSPLIT, $0-40
+	MOVD values+0(FP), R1
+	MOVD rowBytes+32(FP), R2
+	MOVD ops+16(FP), R5
+	MOVD factors+8(FP), R6
+	MOVD count+24(FP), R7
+label1:
+	MOVWU 8(R5), R0
+	ADD R0<<3, R6, R0
+	VLD1R (R0), [V2.D2]
+	MOVWU 0(R5), R3
+	ADD R3<<3, R1, R3
+	MOVWU 4(R5), R4
+	ADD R4<<3, R1, R4
+	MOVD R2, R0
+label2:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R4), F1
+	VFMLA V2.D2, V1.D2, V0.D2
+	FMOVQ F0, 0(R3)
+	ADD $16, R3
+	ADD $16, R4
+	SUBS $16, R0
+	BGT label2
+	ADD $12, R5
+	SUBS $1, R7
+	BGT label1
+	RET
+
+TEXT ·maxRowsNEON(SB), NOSPLIT, $0-40
+	MOVD values+0(FP), R1
+	MOVD rowBytes+32(FP), R2
+	MOVD ops+16(FP), R5
+	MOVD factors+8(FP), R6
+	MOVD count+24(FP), R7
+label1:
+	MOVWU 8(R5), R0
+	ADD R0<<3, R6, R0
+	VLD1R (R0), [V2.D2]
+	MOVWU 0(R5), R3
+	ADD R3<<3, R1, R3
+	MOVWU 4(R5), R4
+	ADD R4<<3, R1, R4
+	MOVD R2, R0
+label2:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R4), F1
+	VFADD V2.D2, V1.D2, V1.D2
+	VFMAX V1.D2, V0.D2, V0.D2
+	FMOVQ F0, 0(R3)
+	ADD $16, R3
+	ADD $16, R4
+	SUBS $16, R0
+	BGT label2
+	ADD $12, R5
+	SUBS $1, R7
+	BGT label1
+	RET
+
+TEXT ·addRowAdjointsNEON(SB), NOSPLIT, $0-56
+	MOVD values+0(FP), R1
+	MOVD rowBytes+32(FP), R2
+	MOVD adjoints+40(FP), R3
+	MOVD factorAdjoints+48(FP), R4
+	MOVD ops+16(FP), R8
+	MOVD factors+8(FP), R9
+	MOVD count+24(FP), R10
+label1:
+	MOVWU 8(R8), R0
+	ADD R0<<3, R9, R0
+	VLD1R (R0), [V3.D2]
+	MOVWU 4(R8), R5
+	ADD R5<<3, R1, R5
+	MOVWU 0(R8), R6
+	ADD R6<<3, R3, R6
+	MOVWU 4(R8), R7
+	ADD R7<<3, R3, R7
+	VEOR V2.B16, V2.B16, V2.B16
+	MOVD R2, R0
+label2:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R5), F1
+	VFMLA V1.D2, V0.D2, V2.D2
+	FMOVQ 0(R7), F1
+	VFMLA V3.D2, V0.D2, V1.D2
+	FMOVQ F1, 0(R7)
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	SUBS $16, R0
+	BGT label2
+	MOVWU 8(R8), R5
+	ADD R5<<3, R4, R5
+	VFADDP V2.D2, V2.D2, V2.D2
+	FMOVD (R5), F1
+	FADDD F1, F2
+	FMOVD F2, (R5)
+	ADD $12, R8
+	SUBS $1, R10
+	BGT label1
+	RET

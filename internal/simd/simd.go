@@ -26,6 +26,9 @@ type kernelSet struct {
 
 	adam func(weights, gradient, mean, square *float32, n int,
 		gain, floor, meanDecay, squareDecay, rate, epsilon, keep float32)
+
+	addRows, maxRows rowKernel
+	addRowAdjoints   rowAdjointKernel
 }
 
 type (

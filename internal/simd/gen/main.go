@@ -57,6 +57,7 @@ func (a *assembler) kernelSet() string {
 		a.sumProducts("wideSumProducts", productColumns/a.lanes), a.sumProducts("narrowSumProducts", 1),
 		a.scale(), a.addScaled(), a.multiply(), a.addMultiplied(), a.dot(), a.sum(), a.largest(),
 		a.exp(), a.rectify(), a.gate(), a.adam(),
+		a.addRows(), a.maxRows(), a.addRowAdjoints(),
 	} {
 		fmt.Fprintf(&table, "%s: %s,\n", strings.TrimSuffix(name, a.name), name)
 	}

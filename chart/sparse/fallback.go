@@ -1,0 +1,73 @@
+package sparse
+
+import (
+	"slices"
+
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// Lenient returns a parser that always gives a tree, as that of a learned grammar
+// should. Where the grammar has none, an unknown word may take any tag, and failing
+// that the fewest constituents are joined under the start symbol. Such a tree has
+// the status Fallback. Probabilities and counts stay the grammar's own.
+func (p *Parser) Lenient() *Parser {
+	e, lenient := p.engine, *p
+	weights := make([]float64, len(e.grammar.Symbols))
+	for _, rule := range e.lexical.members {
+		weights[e.grammar.Rules[rule].Parent] += e.grammar.Rules[rule].Weight
+	}
+	lenient.tags = []Reading{}
+	for category, weight := range weights {
+		if weight > 0 {
+			lenient.tags = append(lenient.tags, Reading{int32(category), weight})
+		}
+	}
+	return &lenient
+}
+
+// fail is the Parse of a sentence for which the engine gave an error.
+func (p *Parser) fail(tokens []string, s Sentence, err error) model.Parse {
+	score := p.explain(tokens, s, err)
+	parse := model.Parse{Status: score.Status, Reason: score.Reason}
+	if p.tags == nil {
+		return parse
+	}
+	if parse.Status == model.Rejected {
+		parse.Status = model.Fallback
+	}
+	for i, readings := range s.Tokens {
+		if len(readings) == 0 {
+			s.Tokens[i] = p.tags
+		}
+	}
+	if best, err := p.engine.Best(s); err == nil {
+		parse.Tree = p.engine.Tree(best.Derivation, tokens)
+		return parse
+	}
+
+	// A long sentence is covered a stretch at a time, short enough to be quick.
+	stretch := len(tokens)
+	if parse.Status == model.TooLong {
+		stretch = 40
+	}
+	parse.Tree = &tree.Node{Label: p.engine.name(p.engine.start)}
+	for readings := range slices.Chunk(s.Tokens, max(stretch, 1)) {
+		parse.Tree.Children = append(parse.Tree.Children, p.cover(tokens[:len(readings)], Sentence{Tokens: readings})...)
+		tokens = tokens[len(readings):]
+	}
+	return parse
+}
+
+func (p *Parser) cover(tokens []string, s Sentence) (nodes []*tree.Node) {
+	pieces, err := p.engine.Cover(s, nil)
+	if err != nil {
+		for _, token := range tokens {
+			nodes = append(nodes, &tree.Node{Word: token})
+		}
+	}
+	for _, piece := range pieces {
+		nodes = append(nodes, p.engine.Tree(piece, tokens))
+	}
+	return nodes
+}

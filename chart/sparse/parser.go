@@ -1,0 +1,190 @@
+package sparse
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"sync"
+
+	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// Parser is a grammar as a model, whose tokens are the grammar's words. It is safe
+// for concurrent use.
+type Parser struct {
+	engine  *Engine
+	sampler func() (*grammar.Sampler, error)
+	// tags has a reading for each category that has lexical rules. It is nil unless
+	// the parser is lenient.
+	tags []Reading
+}
+
+// New compiles a grammar, which must not change afterwards.
+func New(g *grammar.Grammar) (*Parser, error) {
+	engine, err := Compile(g)
+	if err != nil {
+		return nil, err
+	}
+	sampler := sync.OnceValues(func() (*grammar.Sampler, error) { return grammar.NewSampler(g) })
+	return &Parser{engine: engine, sampler: sampler}, nil
+}
+
+// Engine returns the compiled grammar.
+func (p *Parser) Engine() *Engine { return p.engine }
+
+// Grammar returns the grammar, which the caller must not change.
+func (p *Parser) Grammar() *grammar.Grammar { return p.engine.grammar }
+
+// Knows reports whether the grammar has a word.
+func (p *Parser) Knows(token string) bool {
+	_, found := p.engine.Word(token)
+	return found
+}
+
+// Parse finds the best tree.
+func (p *Parser) Parse(tokens []string) (best model.Parse) {
+	for best = range p.Parses(tokens) {
+		break
+	}
+	return best
+}
+
+// Parses yields the trees, best first, or one Parse that says why there are none.
+func (p *Parser) Parses(tokens []string) iter.Seq[model.Parse] {
+	return func(yield func(model.Parse) bool) {
+		s := p.engine.Read(tokens)
+		for scored, err := range p.engine.Ranked(s) {
+			parse := model.Parse{Status: model.OK, LogProb: scored.LogProb, Weighted: true}
+			if err == nil {
+				parse.Tree = p.engine.Tree(scored.Derivation, tokens)
+			} else {
+				parse = p.fail(tokens, s, err)
+			}
+			if !yield(parse) {
+				return
+			}
+		}
+	}
+}
+
+// Score sums over the sentence's trees.
+func (p *Parser) Score(tokens []string) model.Score {
+	s := p.engine.Read(tokens)
+	logProb, err := p.engine.LogProb(s)
+	if err != nil {
+		return p.explain(tokens, s, err)
+	}
+	return model.Score{Status: model.OK, LogProb: logProb}
+}
+
+// Predict gives the surprisal of each token and of the end.
+func (p *Parser) Predict(tokens []string, detail model.Detail) model.Prediction {
+	s := p.engine.Read(tokens)
+	prefixes, err := p.engine.Prefixes(s, detail)
+	if isTooLong(err) {
+		return model.Prediction{Score: p.explain(tokens, s, err)}
+	}
+	prediction := model.Prediction{Status: model.OK, Steps: make([]model.Step, len(tokens)+1)}
+	for i := range prediction.Steps {
+		step := &prediction.Steps[i]
+		step.Surprisal, step.Unknown = math.Inf(1), i < len(tokens) && len(s.Tokens[i]) == 0
+		if i < len(prefixes) {
+			step.Entropy, step.Next = prefixes[i].Entropy, prefixes[i].Next
+			// A sure token must not get a surprisal of minus a rounding error.
+			if step.Surprisal = (prediction.LogProb - prefixes[i].LogProb) / math.Ln2; math.Abs(step.Surprisal) < 1e-12 {
+				step.Surprisal = 0
+			}
+			prediction.LogProb = prefixes[i].LogProb
+		}
+	}
+	if err != nil {
+		prediction.Score = model.Score{Status: model.Rejected, Reason: err.Error(), LogProb: math.Inf(-1)}
+	} else if math.IsInf(prediction.LogProb, -1) {
+		prediction.Status, prediction.Reason = model.Rejected, rejection(tokens, s, prefixes)
+	}
+	return prediction
+}
+
+func isTooLong(err error) bool { return errors.Is(err, ErrTooLong) || errors.Is(err, ErrChartFull) }
+
+// explain gives the status and the reason for an error of the engine's.
+func (p *Parser) explain(tokens []string, s Sentence, err error) model.Score {
+	if len(tokens) > model.MaxTokens {
+		err = ErrTooLong
+	}
+	if isTooLong(err) {
+		return model.Score{Status: model.TooLong, Reason: err.Error(), LogProb: math.Inf(-1)}
+	}
+	var prefixes []Prefix
+	if s.unknown() < 0 {
+		prefixes, _ = p.engine.Prefixes(s, model.Detail{}) // without them the reason is only vaguer
+	}
+	return model.Score{Status: model.Rejected, Reason: rejection(tokens, s, prefixes), LogProb: math.Inf(-1)}
+}
+
+// rejection names the first unknown word, or else says where the prefixes died.
+func rejection(tokens []string, s Sentence, prefixes []Prefix) string {
+	const known = "the words are known, but no tree fits"
+	if at := s.unknown(); at >= 0 {
+		return fmt.Sprintf("unknown word %q, token %d", tokens[at], at+1)
+	}
+	switch at := len(prefixes) - 1; at {
+	case -1:
+		return known
+	case len(tokens):
+		return known + ": the sentence ends too soon"
+	case 0:
+		return fmt.Sprintf("%s: no sentence begins with %q", known, tokens[0])
+	default:
+		return fmt.Sprintf("%s: the parse dies at %q, token %d", known, tokens[at], at+1)
+	}
+}
+
+// Count is the number of trees. It is zero for a sentence that is too long.
+func (p *Parser) Count(tokens []string) model.Count {
+	count, _ := p.engine.Count(p.engine.Read(tokens))
+	return count
+}
+
+// Chart lists the categories over each span. It is empty for a sentence that is too long.
+func (p *Parser) Chart(tokens []string, kind model.ChartKind) []model.ChartEntry {
+	entries, _ := p.engine.Chart(p.engine.Read(tokens), kind)
+	return entries
+}
+
+// Posteriors gives the probability that each span of two tokens or more is a
+// phrase. All are zero for a sentence without a tree.
+func (p *Parser) Posteriors(tokens []string) *span.Table {
+	posteriors, _ := p.engine.Posteriors(p.engine.Read(tokens))
+	return posteriors.Phrases
+}
+
+// Decode makes the binary tree with the most correct phrases in expectation. Each
+// gets the grammar's likeliest label for it, or else tree.Placeholder.
+func (p *Parser) Decode(tokens []string, posteriors *span.Table) *tree.Node {
+	own, _ := p.engine.Posteriors(p.engine.Read(tokens))
+	var brackets []tree.Bracket
+	for _, phrase := range span.Best(posteriors) {
+		brackets = append(brackets, tree.Bracket{Label: cmp.Or(own.Label(phrase), tree.Placeholder), Span: phrase})
+	}
+	if brackets == nil {
+		brackets = []tree.Bracket{{Label: model.TopLabel, End: len(tokens)}}
+	}
+	return tree.Build(tokens, nil, brackets)
+}
+
+// Generate samples a tree, as grammar.Sampler does. It returns nil if the grammar
+// has no sentences.
+func (p *Parser) Generate(random *rand.Rand, maxTokens int) *tree.Node {
+	sampler, err := p.sampler()
+	if err != nil {
+		return nil
+	}
+	return sampler.Generate(random, maxTokens)
+}

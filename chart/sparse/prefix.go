@@ -1,0 +1,188 @@
+package sparse
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// Prefix is what is known after some of a sentence's tokens.
+type Prefix struct {
+	// LogProb is that of all the sentences that go on as this one does: with its
+	// next token or, after the last, with nothing.
+	LogProb float64
+	Entropy float64 // of what could come next, in bits
+	Next    []model.NextWord
+}
+
+// Prefixes has an entry for each token and one for the end, but stops after the
+// first whose LogProb is -Inf. The empty prefix has probability 1, so where
+// derivations may fail to end, the first token pays for that.
+func (e *Engine) Prefixes(s Sentence, wanted model.Detail) (prefixes []Prefix, err error) {
+	tables, err := e.prefixes()
+	if err != nil {
+		return nil, err
+	}
+	var keep detail
+	if wanted.Entropy || wanted.Next > 0 {
+		keep = withAllStates
+	}
+	if e.probabilistic {
+		trusted := false
+		err := e.probable().begin(s, keep, func(c *chart[float64]) (err error) {
+			p := predictor[float64]{chart: c, numbers: probabilities{}, tables: tables, wanted: wanted}
+			prefixes, err = p.run()
+			trusted = isTrusted(p.last) || p.last == 0 && !tables.tinyWeights && lostNothing(c) && noneTiny(c.expectations)
+			return err
+		})
+		if trusted || err != nil {
+			return prefixes, err
+		}
+	}
+	err = e.wide().begin(s, keep, func(c *chart[wide]) (err error) {
+		p := predictor[wide]{chart: c, numbers: wideNumbers{}, tables: tables, wanted: wanted}
+		prefixes, err = p.run()
+		return err
+	})
+	return prefixes, err
+}
+
+// predictor finds, at each column of a chart, the expectation of each symbol: the
+// weight of the ways to derive the tokens so far, then that symbol, then anything.
+// Those of one symbol make a row, with a lane for each column.
+type predictor[V comparable] struct {
+	*chart[V]
+	numbers field[V]
+	tables  *prefixTables
+	wanted  model.Detail
+
+	last     V         // the weight of the longest prefix so far
+	expected []V       // of each symbol, at the column in hand
+	rows     []int32   // where each symbol's row begins in expectations, or 0
+	chances  []float64 // expected, given the tokens read
+}
+
+func (p *predictor[V]) run() (prefixes []Prefix, err error) {
+	n := len(p.sentence.Tokens)
+	p.last, p.expected, p.rows = p.one, make([]V, len(p.symbols)), make([]int32, len(p.symbols))
+	p.expectations = append(p.expectations[:0], p.zero)
+	for {
+		var prefix Prefix
+		ended := int(p.end()) == n
+		if !ended || p.keep&withAllStates != 0 {
+			p.expect()
+		}
+		if p.keep&withAllStates != 0 {
+			prefix.Entropy, prefix.Next = p.nextWords()
+		}
+		if p.last = p.zero; ended {
+			p.last = p.whole()
+		}
+		for _, s := range *p.nextSeeds() {
+			p.last = p.numbers.addProduct(p.last, p.expected[s.symbol], s.value)
+		}
+		prefix.LogProb = p.numbers.log(p.last)
+		if prefixes = append(prefixes, prefix); ended || p.last == p.zero {
+			return prefixes, nil
+		}
+		if err := p.advance(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// expect fills expected, and adds it to the rows.
+func (p *predictor[V]) expect() {
+	end := p.end()
+	clear(p.expected)
+	if end == 0 {
+		p.expected[p.start] = p.one
+	}
+	for _, left := range p.found {
+		parent, weight := int32(none), p.zero
+		for _, c := range p.tables.continuations.of(left) {
+			if p.rows[c.parent] == 0 || p.keep&withAllStates == 0 && !p.viable.has(c.next) {
+				continue
+			}
+			if c.parent != parent {
+				parent, weight = c.parent, p.numbers.dot(p.values[p.rowOf[left]:][:end], p.expectations[p.rows[c.parent]:])
+			}
+			if weight != p.zero {
+				p.expected[c.next] = p.numbers.addProduct(p.expected[c.next], weight, p.numbers.of(c.weight))
+			}
+		}
+	}
+	p.numbers.apply(p.tables.leftCorners.SolveTransposed, p.expected)
+
+	for symbol := p.viable.next(0); symbol != none && !p.isState(symbol); symbol = p.viable.next(symbol + 1) {
+		if p.expected[symbol] == p.zero {
+			continue
+		}
+		if p.rows[symbol] == 0 {
+			p.rows[symbol] = int32(len(p.expectations))
+			p.expectations = append(p.expectations, make([]V, len(p.sentence.Tokens))...)
+		}
+		p.expectations[p.rows[symbol]+end] = p.expected[symbol]
+	}
+}
+
+// nextWords sums up the distribution of what follows the tokens read.
+func (p *predictor[V]) nextWords() (entropy float64, next []model.NextWord) {
+	scale := p.numbers.invert(p.last)
+	given := func(x V) float64 { return p.numbers.float(p.times(x, scale)) }
+	p.chances = p.chances[:0]
+	for _, x := range p.expected {
+		p.chances = append(p.chances, given(x))
+	}
+
+	var outlook outlook
+	outlook.add("", given(p.whole()), p.wanted)
+	for word, symbol := range p.grammar.Symbols {
+		if !symbol.Terminal {
+			continue
+		}
+		probability := 0.0
+		if own := p.symbolOf[word]; own != none {
+			probability = p.chances[own]
+		}
+		for _, rule := range p.lexical.of(int32(word)) {
+			probability += p.chances[p.rules[rule].parent] * p.grammar.Rules[rule].Weight
+		}
+		outlook.add(symbol.Name, probability, p.wanted)
+	}
+	return outlook.entropy(), outlook.likeliest(p.wanted.Next)
+}
+
+// outlook gathers the entropy and the likeliest words of a distribution.
+type outlook struct {
+	total, nats float64
+	next        []model.NextWord
+	floor       float64 // what a word must beat to be listed
+}
+
+func (o *outlook) add(word string, probability float64, wanted model.Detail) {
+	if wanted.Entropy && probability > 0 {
+		o.total += probability
+		o.nats -= probability * logarithm(probability)
+	}
+	if wanted.Next > 0 && probability > o.floor {
+		if o.next = append(o.next, model.NextWord{Word: word, Probability: probability}); len(o.next)/2 >= wanted.Next {
+			o.floor = o.likeliest(wanted.Next)[wanted.Next-1].Probability
+		}
+	}
+}
+
+func (o *outlook) entropy() float64 {
+	if o.total == 0 {
+		return 0
+	}
+	return max(o.nats/o.total+math.Log(o.total), 0) / math.Ln2
+}
+
+func (o *outlook) likeliest(count int) []model.NextWord {
+	slices.SortStableFunc(o.next, func(a, b model.NextWord) int { return cmp.Compare(b.Probability, a.Probability) })
+	o.next = o.next[:min(max(count, 0), len(o.next))]
+	return o.next
+}

@@ -45,38 +45,21 @@ func (o *outlooks) summariseByWord(detail model.Detail) (entropy float64, next [
 	if detail.Entropy {
 		var sum entropySum
 		for _, word := range next {
-			sum.add(word.Probability)
+			sum = sum.plus(word.Probability)
 		}
-		sum.add(novel)
+		sum = sum.plus(novel)
 		entropy = sum.bits()
 	}
 	return entropy, slices.Clone(keepLikeliest(next, detail.Next))
 }
 
-// entropySum gathers an entropy from weights that need not sum to one.
-type entropySum struct{ total, nats float64 }
-
-func (s *entropySum) add(weight float64) {
-	if weight > 0 {
-		s.total += weight
-		s.nats -= weight * math.Log(weight)
-	}
-}
-
-func (s entropySum) bits() float64 {
-	if s.total == 0 {
-		return 0
-	}
-	return max(s.nats/s.total+math.Log(s.total), 0) / math.Ln2
-}
-
 func (o outlook) entropy() float64 {
 	var sum entropySum
 	for _, probability := range o.symbols {
-		sum.add(float64(probability))
+		sum = sum.plus(float64(probability))
 	}
 	for class, bits := range o.lexicon.ClassEntropies() {
-		sum.nats += float64(o.symbols[o.lexicon.Common+class]) * bits * math.Ln2
+		sum.weighed += float64(o.symbols[o.lexicon.Common+class]) * bits
 	}
 	return sum.bits()
 }

@@ -68,7 +68,7 @@ func TestPrefixIsItsSentenceAndItsExtensions(t *testing.T) {
 		}
 
 		// A phrase ends with the least z for which z = (bz + 1 - b)².
-		finishing := min(1, math.Pow((1-branching)/branching, 2))
+		finishing := min(1, (1-branching)*(1-branching)/(branching*branching))
 		want := float64(simd.Sum(g.Root[:size.Phrases]))*finishing + float64(simd.Sum(g.Root[size.Phrases:]))
 		next, before := make([]float32, size.Symbols+1), 0.0
 		for step, symbol := range append(sentence, int32(size.Symbols)) {

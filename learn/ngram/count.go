@@ -58,10 +58,16 @@ type counter struct {
 	weights  []float32 // of each token's sequence; nil while all are 1
 
 	// These are of the order in hand. A position is where an n-gram begins.
-	sorted []int32 // the positions, by n-gram
-	ngrams []int32 // the index of the n-gram at each position
+	sorted       []int32 // the positions, by n-gram
+	ngrams       []int32 // the index of the n-gram at each position
+	firstOpening int32   // the index of the first n-gram that starts a sequence
+
 	spare  []int32
+	halves []halves
 }
+
+// halves is an n-gram as the indices of two that are one symbol shorter.
+type halves struct{ prefix, suffix int32 }
 
 func (c *counter) add(sequence []int32, weight float64) error {
 	switch {
@@ -123,6 +129,7 @@ func (c *counter) countSymbols(unigrams *level) []count {
 		counts[c.tokens[position]].add(c.weight(position))
 	}
 	c.ngrams, c.spare = slices.Clone(c.tokens), make([]int32, len(c.tokens))
+	c.halves, c.firstOpening = make([]halves, len(c.tokens)), c.boundary
 	c.sortByToken(positions)
 	return counts
 }
@@ -140,31 +147,41 @@ func (c *counter) extend(n int, shorter, longer *level, shorterCounts []count) [
 	}
 	c.sortByToken(positions)
 
-	ngrams, found := c.spare, int32(0)
+	// Each loop that reads or writes at random does nothing else, so that its
+	// cache misses overlap.
+	c.halves = c.halves[:len(c.sorted)]
 	for i, position := range c.sorted {
-		if previous := c.sorted[max(i-1, 0)]; i == 0 || c.tokens[position] != c.tokens[previous] || c.ngrams[position+1] != c.ngrams[previous+1] {
+		c.halves[i] = halves{c.ngrams[position], c.ngrams[position+1]}
+	}
+	found := 0
+	for i, position := range c.sorted {
+		if i == 0 || c.halves[i] != c.halves[found-1] {
+			c.halves[found] = c.halves[i]
 			found++
 		}
-		ngrams[position] = found - 1
+		c.ngrams[position], c.spare[i] = int32(found-1), int32(found-1)
+	}
+	counts := make([]count, found)
+	for i, position := range c.sorted {
+		counts[c.spare[i]].add(c.weight(int(position) + 1))
 	}
 
-	uncounted := len(shorterCounts)
-	for n > 1 && uncounted > 0 && shorterCounts[uncounted-1].opens {
-		uncounted--
-	}
-	clear(shorterCounts[:uncounted])
-	counts := make([]count, found)
 	longer.symbols, shorter.first = make([]int32, found), make([]int32, len(shorterCounts)+1)
-	for i, position := range c.sorted {
-		ngram := ngrams[position]
-		counts[ngram].add(c.weight(int(position) + 1))
-		if i+1 == len(c.sorted) || ngrams[c.sorted[i+1]] != ngram {
-			longer.symbols[ngram], counts[ngram].opens = c.tokens[int(position)+n], c.tokens[position] == c.boundary
-			shorter.first[c.ngrams[position]+1]++
-			shorterCounts[c.ngrams[position+1]].add(counts[ngram].atLeast[0])
-		}
+	for ngram, parts := range c.halves[:found] {
+		longer.symbols[ngram] = shorter.symbols[parts.suffix]
+		shorter.first[parts.prefix+1]++
 	}
 	accumulate(shorter.first)
-	c.ngrams, c.spare = ngrams, c.ngrams
+
+	// The boundary is the largest symbol, so n-grams that begin with it come last.
+	if n == 1 {
+		clear(shorterCounts)
+	} else {
+		clear(shorterCounts[:c.firstOpening])
+	}
+	c.firstOpening = shorter.first[c.firstOpening]
+	for ngram, parts := range c.halves[:found] {
+		shorterCounts[parts.suffix].add(counts[ngram].atLeast[0])
+	}
 	return counts
 }

@@ -4,12 +4,16 @@ package ngram
 type count struct {
 	mean    float64
 	atLeast [5]float32 // the chance that it is 1 or more, 2 or more, and so on
-	opens   bool       // its n-gram starts a sequence
 }
 
 // add counts the whole part of weight for certain, and its fraction as a chance.
 func (c *count) add(weight float32) {
 	c.mean += float64(weight)
+	if weight == 1 {
+		p := &c.atLeast
+		p[0], p[1], p[2], p[3], p[4] = 1, p[0], p[1], p[2], p[3]
+		return
+	}
 	for ; weight > 0 && c.atLeast[4] < 1; weight-- {
 		chance, p := min(weight, 1), &c.atLeast
 		for r := 4; r > 0; r-- {

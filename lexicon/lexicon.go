@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -129,9 +130,15 @@ func (l *Lexicon) index() {
 	l.members = sync.OnceValue(l.gatherMembers)
 }
 
+// typewriter spells typographic marks as treebanks do.
+var typewriter = strings.NewReplacer("“", "``", "”", "''", "‘", "`", "’", "'", "…", "...", "—", "--")
+
 // fold gives the same string to all spellings of a word.
 func (l *Lexicon) fold(token string) string {
-	token = norm.NFC.String(tree.Unescape(token))
+	token = tree.Unescape(token)
+	if len(token) > utf8.RuneCountInString(token) {
+		token = typewriter.Replace(norm.NFC.String(token))
+	}
 	if l.KeepCase {
 		return token
 	}

@@ -104,11 +104,21 @@ func (c *Chart) reset(e *Engine, tokens int, prior *span.Table) {
 	}
 }
 
-func (c *Chart) weight(start, end int) float32 {
+// weight is a span's prior, as a factor from 1 to 2, or 0, and an exponent.
+func (c *Chart) weight(start, end int) (factor float32, exponent int32) {
 	if c.prior == nil {
-		return 1
+		return 1, 0
 	}
-	return c.prior.From(start)[end]
+	return split(c.prior.From(start)[end])
+}
+
+// split is like math.Frexp, with a factor from 1 to 2. Tiny numbers give 0.
+func split(x float32) (factor float32, exponent int32) {
+	if !(x > 0x1p-120) {
+		return 0, 0
+	}
+	exponent = int32(math.Float32bits(x)>>23) - 127
+	return math.Float32frombits(math.Float32bits(x)&(1<<23-1) | 127<<23), exponent
 }
 
 // Inside returns the logarithm of the sum, over all trees of a sentence of
@@ -129,14 +139,15 @@ func (c *Chart) Inside(e *Engine, symbols []int32, prior *span.Table) float64 {
 		for start := range phrases.Rows {
 			end, scores := start+width, phrases.Row(start)
 			left.Row, right.Row = c.cell(start, start+1), c.cell(start+1, end)
-			weight, top := c.weight(start, end), topExponent(c.exponent[left.Row:][:width-1], c.exponent[right.Row:], n+1)
+			weight, weightExponent := c.weight(start, end)
+			top := topExponent(c.exponent[left.Row:][:width-1], c.exponent[right.Row:], n+1)
 			if weight == 0 || top < impossible/2 {
 				clear(scores)
 				c.exponent[c.cell(start, end)] = impossible
 				continue
 			}
 			simd.SumProducts(scores, &left, &right, width-1, -top)
-			c.exponent[c.cell(start, end)] = rescale(scores, scores, weight, top)
+			c.exponent[c.cell(start, end)] = rescale(scores, scores, weight, top+weightExponent)
 		}
 		if width < n {
 			simd.Product(c.ofWidth(c.asChild, width), phrases, e.Children.SliceRows(0, m))
@@ -159,20 +170,19 @@ func (c *Chart) whole() (scores []float32, firstState int) {
 // topExponent is the largest scale among the splits of a span.
 func topExponent(left, right []int32, rightStep int) int32 {
 	top := int32(2 * impossible)
-	for split, exponent := range left {
-		top = max(top, exponent+right[split*rightStep])
+	for i, exponent := range left {
+		top = max(top, exponent+right[i*rightStep])
 	}
 	return top
 }
 
 // rescale writes weight × scores × 2^exponent as dst and a new exponent.
 func rescale(dst, scores []float32, weight float32, exponent int32) int32 {
-	total := simd.Sum(scores) * weight
-	if !(total > 0x1p-100) {
+	total, shift := split(simd.Sum(scores) * weight)
+	if total == 0 {
 		clear(dst)
 		return impossible
 	}
-	shift := int32(math.Float32bits(total)>>23) - 127
 	simd.Scale(dst, scores, weight*simd.PowerOfTwo(-shift))
 	return exponent + shift
 }

@@ -63,12 +63,13 @@ func (c *Chart) settle(width int) {
 		outside := c.outside.Row(cell)
 		posterior := simd.Dot(phrases.Row(start), outside)
 		c.posteriors.From(start)[end] = posterior
-		c.negated[cell] = -c.exponent[cell]
 		if posterior < negligible {
 			c.negated[cell] = impossible
-		} else if weight := c.weight(start, end); weight != 1 {
-			simd.Scale(outside, outside, weight)
+			continue
 		}
+		weight, weightExponent := c.weight(start, end)
+		c.negated[cell] = weightExponent - c.exponent[cell]
+		simd.Scale(outside, outside, weight)
 	}
 }
 

@@ -39,8 +39,8 @@ func (t *Table) From(start int) []float32 {
 // Values returns all the numbers, for arithmetic on whole tables of one size.
 func (t *Table) Values() []float32 { return t.values }
 
-// Crossing yields the spans of a sentence that cross bracket, which may reach
-// beyond the sentence.
+// Crossing yields the spans of a sentence that cross bracket. Any part of the
+// bracket beyond the sentence is ignored.
 func Crossing(bracket tree.Span, tokens int) iter.Seq[tree.Span] {
 	return func(yield func(tree.Span) bool) {
 		for inner := max(bracket.Start+1, 1); inner < min(bracket.End, tokens); inner++ {

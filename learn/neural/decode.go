@@ -1,0 +1,98 @@
+package neural
+
+import (
+	"math"
+	"slices"
+
+	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// Decode finds the binary tree over the words that collects the most
+// posterior, labels it, and hangs the punctuation in it.
+func (m *member) Decode(tokens []string, posteriors *span.Table) *tree.Node {
+	s := m.borrow(tokens)
+	defer sentences.Put(s)
+	phrases := s.bestPhrases(posteriors)
+	states, tagStates := m.classify(s, phrases)
+
+	brackets := make([]tree.Bracket, len(phrases), len(phrases)+1)
+	for i, extent := range s.place(phrases) {
+		brackets[i] = tree.Bracket{Label: m.label(states[i]), Span: extent}
+	}
+	if len(brackets) == 0 {
+		brackets = append(brackets, tree.Bracket{Label: model.TopLabel, End: len(tokens)})
+	}
+	tags := make([]string, len(tokens))
+	for i, state := range tagStates {
+		tags[i] = m.label(state)
+	}
+	return tree.Build(tokens, tags, brackets)
+}
+
+// bestPhrases returns spans of words, in preorder. Spans of tokens that hold
+// the same words pool their posteriors.
+func (s *sentence) bestPhrases(posteriors *span.Table) []tree.Span {
+	s.wordScores.Reset(len(s.Words) + 1)
+	for start := range s.tokens {
+		pooled := s.wordScores.From(s.WordsBefore[start])
+		for end := start + 2; end <= len(s.tokens); end++ {
+			pooled[s.WordsBefore[end]] += posteriors.From(start)[end]
+		}
+	}
+	capped := span.NewTable(len(s.Words))
+	for start := range s.Words {
+		for end, posterior := range s.wordScores.From(start)[:len(s.Words)+1] {
+			capped.From(start)[end] = min(posterior, 1)
+		}
+	}
+	return span.Best(capped)
+}
+
+// place gives each phrase its tokens. A mark hangs as high as it can, except
+// that a phrase which holds all the words between two brackets or quotes holds
+// those marks too, and the root holds everything.
+func (s *sentence) place(phrases []tree.Span) []tree.Span {
+	extents := make([]tree.Span, len(phrases))
+	for i, words := range phrases {
+		extent := tree.Span{Start: s.Words[words.Start], End: s.Words[words.End-1] + 1}
+		for _, pair := range s.Pairs {
+			if inner := s.WordsOf(pair); inner.Len() > 0 && words.Start <= inner.Start && inner.End <= words.End {
+				extent = tree.Span{Start: min(extent.Start, pair.Start), End: max(extent.End, pair.End)}
+			}
+		}
+		if extents[i] = extent; i == 0 {
+			extents[i] = tree.Span{End: len(s.tokens)}
+		}
+	}
+	return extents
+}
+
+// classify finds the likeliest state of each phrase and of each token, given
+// that the tree has these phrases.
+func (m *member) classify(s *sentence, phrases []tree.Span) (states, tags []int) {
+	s.allowOnly(phrases)
+	states, tags = make([]int, len(phrases)), slices.Repeat([]int{m.engine.Phrases}, len(s.tokens))
+	if math.IsInf(s.chart.Inside(m.engine, s.symbols, &s.prior), 0) {
+		return states, tags
+	}
+	posteriors := s.chart.Outside()
+	for i, phrase := range phrases {
+		// The grammar may prefer the phrase with some of the marks around it.
+		best := tree.Span{Start: s.Words[phrase.Start], End: s.Words[phrase.End-1] + 1}
+		for start, tightEnd := best.Start, best.End; start >= 0 && s.WordsBefore[start] == phrase.Start; start-- {
+			for end := tightEnd; end <= len(s.tokens) && s.WordsBefore[end] == phrase.End; end++ {
+				if posteriors.From(start)[end] > posteriors.From(best.Start)[best.End] {
+					best = tree.Span{Start: start, End: end}
+				}
+			}
+		}
+		states[i] = s.chart.LikeliestState(best.Start, best.End)
+	}
+	tagPosteriors := s.chart.Tags()
+	for position := range tags {
+		tags[position] += indexOfMax(tagPosteriors.Row(position))
+	}
+	return states, tags
+}

@@ -1,0 +1,51 @@
+package neural
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// guessDirection says on which side the text puts its heads.
+//
+// The outermost head of a sentence is grammatical matter, which varies little:
+// sentences open with it in a head-first language, and close with it in a
+// head-last one. It may be a word or only an ending, so there are two signs:
+// how much more the last word's ending varies than the first word's, and how
+// much commoner the first word is. Both are zero for a symmetric text.
+func (m *material) guessDirection() model.Direction {
+	const frequencyWeight = 1.0 / 3
+	firstEndings, lastEndings := map[string]int{}, map[string]int{}
+	var commoner, sentences float64
+	for s := range m.sample() {
+		if len(s.Words) < 2 {
+			continue
+		}
+		first, last := s.word(0), s.word(len(s.Words)-1)
+		firstEndings[ending(m.lexicon.Words[first])]++
+		lastEndings[ending(m.lexicon.Words[last])]++
+		commoner += math.Log(float64(m.lexicon.Counts[first]) / float64(m.lexicon.Counts[last]))
+		sentences++
+	}
+	if sentences > 0 && entropy(lastEndings)-entropy(firstEndings)+frequencyWeight*commoner/sentences < 0 {
+		return model.HeadLast
+	}
+	return model.HeadFirst
+}
+
+func ending(word string) string {
+	letters := []rune(strings.ToLower(word))
+	return string(letters[max(0, len(letters)-2):])
+}
+
+func entropy(counts map[string]int) float64 {
+	var total, sum float64
+	for _, count := range slices.Sorted(maps.Values(counts)) {
+		total += float64(count)
+		sum += float64(count) * math.Log(float64(count))
+	}
+	return math.Log(total) - sum/total
+}

@@ -1,0 +1,98 @@
+// Package neural learns a grammar from raw text: a small PCFG whose rule
+// probabilities come from a neural network, steered while it learns by a prior
+// over spans that is counted from the text. The result is an ensemble of
+// ordinary PCFGs. docs/neural.md has the method and its sources.
+package neural
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/espalier-nlp/espalier/ensemble"
+	"github.com/espalier-nlp/espalier/internal/fit"
+	"github.com/espalier-nlp/espalier/lexicon"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+const (
+	commonWords      = 1500 // words with a symbol of their own
+	defaultMaxLength = 40   // a sentence's cost is at least the square of its length
+	maxMembers       = 256
+
+	// A small text gets fewer steps, as more passes would only learn it by heart.
+	mostPasses  = 20
+	fewestSteps = 400
+)
+
+// budget is what an effort buys.
+type budget struct {
+	members      int
+	sampleTokens int // the most text to count evidence from and train on
+	recipe
+}
+
+var budgets = map[model.Effort]budget{
+	model.Quick:  {2, 2e6, recipe{phrases: 64, preterminals: 128, width: 64, batch: 16, steps: 1500, rate: 0.005}},
+	model.Normal: {8, 2e6, recipe{phrases: 64, preterminals: 128, width: 64, batch: 16, steps: 2500, rate: 0.004}},
+	model.Best:   {16, 2e6, recipe{phrases: 64, preterminals: 128, width: 64, batch: 16, steps: 8000, rate: 0.003}},
+}
+
+// Induce learns an ensemble of grammars from the words of a text, and from any
+// brackets that were added with them.
+func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
+	plan, known := budgets[cmp.Or(options.Effort, model.Normal)]
+	switch {
+	case !known:
+		return nil, fmt.Errorf("there is no effort %q", options.Effort)
+	case options.Members < 0 || options.Members > maxMembers:
+		return nil, fmt.Errorf("an ensemble has 1 to %d members, not %d", maxMembers, options.Members)
+	case options.Steps < 0:
+		return nil, fmt.Errorf("cannot take %d steps", options.Steps)
+	case options.MaxLength < 0 || options.MaxLength > model.MaxTokens:
+		return nil, fmt.Errorf("the longest sentence to learn from has 1 to %d tokens, not %d", model.MaxTokens, options.MaxLength)
+	case !slices.Contains([]model.Direction{"", model.Auto, model.HeadFirst, model.HeadLast}, options.Direction):
+		return nil, fmt.Errorf("there is no direction %q", options.Direction)
+	case text.Len() == 0:
+		return nil, errors.New("there are no sentences to learn from")
+	}
+
+	m := newMaterial(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: options.PlainPunctuation}, plan.sampleTokens)
+	if len(m.sampled) < text.Len() {
+		run.Report(model.Progress{Note: fmt.Sprintf(
+			"learning the words of all %d sentences, and the grammar from a sample of %d, as many as this effort can use", text.Len(), len(m.sampled))})
+	}
+	maxLength := cmp.Or(options.MaxLength, defaultMaxLength)
+	if taken := m.chooseExamples(maxLength, false); options.MaxLength == 0 && taken < 0.5 {
+		m.chooseExamples(maxLength, true)
+	}
+	if len(m.examples) == 0 {
+		return nil, fmt.Errorf("every sentence has more than %d tokens; raise the longest length to learn from", maxLength)
+	}
+	direction := options.Direction
+	if direction == "" || direction == model.Auto {
+		direction = m.guessDirection()
+		run.Report(model.Progress{Note: fmt.Sprintf("the text looks %s", direction)})
+	}
+	m.vectors = m.likeness()
+	m.evidence = m.gatherEvidence(direction)
+
+	plan.steps = cmp.Or(options.Steps, min(plan.steps, max(fewestSteps, mostPasses*len(m.examples)/plan.batch)))
+	return fit.Plan[*member]{
+		Members: cmp.Or(options.Members, plan.members), Steps: plan.steps,
+		Start: func(index int) fit.Learner[*member] { return newLearner(m, plan.recipe, options.Seed, index) },
+		Load:  loadMember,
+		Join:  func(members []*member) model.Model { return ensemble.New(members) },
+	}.Run(ctx, run)
+}
+
+// Load reads a model that Induce made.
+func Load(from model.Archive) (model.Model, error) {
+	loaded, err := ensemble.Load(from, loadMember)
+	if err != nil {
+		return nil, err
+	}
+	return loaded, nil
+}

@@ -1,0 +1,158 @@
+package neural
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/espalier-nlp/espalier/internal/simd"
+)
+
+// Each layer keeps what its backward pass needs from the last forward pass. A
+// "slope" is the gradient of the objective by the thing it is named for.
+
+// parameter is a block of weights and its gradient.
+type parameter struct{ value, slope simd.Matrix }
+
+// parameters deals out blocks from two flat arrays, which Adam updates whole.
+type parameters struct {
+	values, slopes []float32
+	random         *rand.Rand
+}
+
+// add returns a block of weights drawn uniformly from ±limit.
+func (p *parameters) add(rows, columns int, limit float64) parameter {
+	start, end := len(p.values), len(p.values)+rows*columns
+	p.values, p.slopes = p.values[:end], p.slopes[:end]
+	for i := start; i < end; i++ {
+		p.values[i] = float32(limit * (2*p.random.Float64() - 1))
+	}
+	return parameter{simd.Shape(p.values[start:], rows, columns), simd.Shape(p.slopes[start:], rows, columns)}
+}
+
+// addXavier draws weights as Glorot and Bengio (2010) advise.
+func (p *parameters) addXavier(rows, columns int) parameter {
+	return p.add(rows, columns, math.Sqrt(6/float64(rows+columns)))
+}
+
+// linear maps each row x to x·weight + bias.
+type linear struct {
+	weight, bias parameter
+	in, out      simd.Matrix
+	transposed   simd.Matrix
+}
+
+func newLinear(p *parameters, rows, width int) *linear {
+	return &linear{
+		weight: p.addXavier(width, width), bias: p.add(1, width, 0),
+		out: simd.NewMatrix(rows, width), transposed: simd.NewMatrix(width, width),
+	}
+}
+
+func (l *linear) forward(in simd.Matrix) simd.Matrix {
+	l.in = in
+	for row := range in.Rows {
+		copy(l.out.Row(row), l.bias.value.Values)
+	}
+	simd.AddProduct(l.out, in, l.weight.value)
+	return l.out
+}
+
+// backward adds to inSlope.
+func (l *linear) backward(inSlope, outSlope simd.Matrix) {
+	simd.TransposedProduct(l.weight.slope, l.in, outSlope)
+	sumRows(l.bias.slope.Values, outSlope)
+	simd.Transpose(l.transposed, l.weight.value)
+	simd.AddProduct(inSlope, outSlope, l.transposed)
+}
+
+func sumRows(dst []float32, m simd.Matrix) {
+	ones := simd.Matrix{Values: []float32{1}, Rows: m.Rows, Columns: 1} // every row is the one number
+	simd.TransposedProduct(simd.Shape(dst, 1, m.Columns), ones, m)
+}
+
+// residual maps x to x + g(x), where g is linear layers, each rectified.
+type residual struct {
+	layers []*linear
+	slopes []simd.Matrix // by each layer's output
+	out    simd.Matrix
+}
+
+func newResidual(p *parameters, rows, width, depth int) *residual {
+	r := &residual{out: simd.NewMatrix(rows, width)}
+	for range depth {
+		r.layers, r.slopes = append(r.layers, newLinear(p, rows, width)), append(r.slopes, simd.NewMatrix(rows, width))
+	}
+	return r
+}
+
+func (r *residual) forward(in simd.Matrix) simd.Matrix {
+	x := in
+	for _, layer := range r.layers {
+		x = layer.forward(x)
+		simd.Rectify(x.Values, x.Values, 0)
+	}
+	copy(r.out.Values, in.Values)
+	simd.AddScaled(r.out.Values, x.Values, 1)
+	return r.out
+}
+
+// backward turns the slope by the output into the slope by the input, in place.
+func (r *residual) backward(slope simd.Matrix) {
+	from := slope
+	for i, layer := range slices.Backward(r.layers) {
+		simd.Gate(r.slopes[i].Values, from.Values, layer.out.Values)
+		if from = slope; i > 0 {
+			from = r.slopes[i-1]
+			clear(from.Values)
+		}
+		layer.backward(from, r.slopes[i])
+	}
+}
+
+// softmax gives each context a distribution over items, a column of table:
+//
+//	p(item | context) ∝ base[item] × exp(item's vector · context's vector)
+type softmax struct {
+	table           simd.Matrix // items × contexts
+	base            []float32
+	items, contexts simd.Matrix
+	transposed      simd.Matrix
+	totals          []float32
+}
+
+func newSoftmax(table simd.Matrix, base []float32, width int) *softmax {
+	return &softmax{table: table, base: base, transposed: simd.NewMatrix(width, table.Columns), totals: simd.Floats(table.Columns)}
+}
+
+func (s *softmax) forward(items, contexts simd.Matrix) {
+	s.items, s.contexts = items, contexts
+	simd.Transpose(s.transposed, contexts)
+	simd.Product(s.table, items, s.transposed)
+	// Scores stay far from the ±87 where Exp gives out, so none is subtracted.
+	if s.table.Stride == s.table.Columns {
+		simd.Exp(s.table.Values, s.table.Values, 0)
+	} else {
+		for item := range s.table.Rows {
+			simd.Exp(s.table.Row(item), s.table.Row(item), 0)
+		}
+	}
+	simd.Product(simd.Shape(s.totals, 1, s.table.Columns), simd.Shape(s.base, 1, s.table.Rows), s.table)
+	for context, total := range s.totals {
+		s.totals[context] = 1 / total
+	}
+	for item, base := range s.base {
+		simd.Multiply(s.table.Row(item), s.table.Row(item), s.totals, base)
+	}
+}
+
+// backward takes the expected count of each entry, which it overwrites. It
+// sets itemSlope and adds to contextSlope.
+func (s *softmax) backward(itemSlope, contextSlope, counts simd.Matrix) {
+	sumRows(s.totals, counts)
+	for item := range counts.Rows {
+		simd.AddMultiplied(counts.Row(item), s.table.Row(item), s.totals, -1)
+	}
+	simd.Product(itemSlope, counts, s.contexts)
+	simd.AddTransposedProduct(contextSlope, counts, s.items)
+}

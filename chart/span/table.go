@@ -4,6 +4,7 @@ package span
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -27,6 +28,9 @@ func (t *Table) Reset(tokens int) {
 	t.tokens = tokens
 	t.values = append(t.values[:0], make([]float32, tokens*(tokens+1))...)
 }
+
+// Clone returns a copy of t.
+func (t *Table) Clone() *Table { return &Table{t.tokens, slices.Clone(t.values)} }
 
 // Tokens is the length of the sentence.
 func (t *Table) Tokens() int { return t.tokens }

@@ -31,16 +31,21 @@ func (m *member) Decode(tokens []string, posteriors *span.Table) *tree.Node {
 	return tree.Build(tokens, tags, brackets)
 }
 
-// bestPhrases returns spans of words, in preorder. Spans of tokens that hold
-// the same words pool their posteriors.
-func (s *sentence) bestPhrases(posteriors *span.Table) []tree.Span {
-	s.wordScores.Reset(len(s.Words) + 1)
+// poolByWords sums, in wordScores, the posteriors of the spans of tokens that
+// hold the same words.
+func (s *sentence) poolByWords(posteriors *span.Table) {
+	s.resetScores()
 	for start := range s.tokens {
 		pooled := s.wordScores.From(s.WordsBefore[start])
 		for end := start + 2; end <= len(s.tokens); end++ {
 			pooled[s.WordsBefore[end]] += posteriors.From(start)[end]
 		}
 	}
+}
+
+// bestPhrases returns spans of words, in preorder.
+func (s *sentence) bestPhrases(posteriors *span.Table) []tree.Span {
+	s.poolByWords(posteriors)
 	capped := span.NewTable(len(s.Words))
 	for start := range s.Words {
 		for end, posterior := range s.wordScores.From(start)[:len(s.Words)+1] {

@@ -23,6 +23,8 @@ type evidence struct {
 
 	adjacent classTable // how much one class attracts another as the next word
 	oneApart classTable // and as the word after the next
+
+	starts, ends correction // learned from the user's brackets
 }
 
 // traits describe a word by how it is used. A fragment is the words between two

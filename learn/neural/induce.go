@@ -78,6 +78,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	}
 	m.vectors = m.likeness()
 	m.evidence = m.gatherEvidence(direction)
+	m.learnCorrections()
 
 	plan.steps = cmp.Or(options.Steps, min(plan.steps, max(fewestSteps, mostPasses*len(m.examples)/plan.batch)))
 	return fit.Plan[*member]{

@@ -44,9 +44,7 @@ func (m *member) label(state int) string {
 func (m *member) Posteriors(tokens []string) *span.Table {
 	s := m.borrow(tokens)
 	defer sentences.Put(s)
-	posteriors := span.NewTable(len(tokens))
-	copy(posteriors.Values(), m.posteriors(s).Values())
-	return posteriors
+	return m.posteriors(s).Clone()
 }
 
 // posteriors runs the grammar with the punctuation's part of the prior. The

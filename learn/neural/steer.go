@@ -74,12 +74,15 @@ type gapScores struct {
 func (e *evidence) scoreGap(places []place, i int) (g gapScores) {
 	var previous, next *traits
 	if i > 0 {
-		previous = &e.traits[places[i-1].word]
-		g.end, g.inTwoWords = previous.dot(&endWeights.inner), twoWords+twoWordsCommon*previous.common
+		p := places[i-1]
+		previous = &e.traits[p.word]
+		g.end = previous.dot(&endWeights.inner) + e.ends.at(p.class, p.after)
+		g.inTwoWords = twoWords + twoWordsCommon*previous.common
 	}
 	if i < len(places) {
-		next = &e.traits[places[i].word]
-		g.start = next.dot(&startWeights.inner)
+		p := places[i]
+		next = &e.traits[p.word]
+		g.start = next.dot(&startWeights.inner) + e.starts.at(p.before, p.class)
 	}
 	atEdge := previous == nil || next == nil
 	atBoundary := atEdge || places[i].before == boundaryClass
@@ -131,11 +134,7 @@ func (e *evidence) addScores(s *sentence, strength float32) {
 					score += holdsEndingFree
 				}
 			}
-			if e.direction == model.HeadLast {
-				s.wordScores.From(n - end)[n-start] += strength * score
-			} else {
-				s.wordScores.From(start)[end] += strength * score
-			}
+			*e.scoreOf(s, start, end) += strength * score
 		}
 	}
 	for _, pair := range s.Pairs {
@@ -143,4 +142,12 @@ func (e *evidence) addScores(s *sentence, strength float32) {
 			s.wordScores.From(words.Start)[words.End] += strength * fillsPair
 		}
 	}
+}
+
+// scoreOf finds a span of places in the sentence's wordScores.
+func (e *evidence) scoreOf(s *sentence, start, end int) *float32 {
+	if e.direction == model.HeadLast {
+		start, end = len(s.places)-end, len(s.places)-start
+	}
+	return &s.wordScores.From(start)[end]
 }

@@ -52,6 +52,7 @@ linters:
           files: ["**/chart/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart
+            - github.com/espalier-nlp/espalier/grammar
             - github.com/espalier-nlp/espalier/internal/simd
             - github.com/espalier-nlp/espalier/model
             - github.com/espalier-nlp/espalier/tree

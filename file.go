@@ -1,8 +1,10 @@
 package espalier
 
 import (
+	"errors"
 	"fmt"
 
+	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/internal/modelfile"
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -17,8 +19,19 @@ func Save(path string, m *Model) error {
 	return modelfile.Save(path, modelfile.File{Manifest: m.manifest, Model: contents, Resume: m.resume})
 }
 
-// Load reads a model, or a checkpoint, that [Save] wrote.
+// Load reads a model or a checkpoint that [Save] wrote, or a grammar as
+// [grammar.Open] does.
 func Load(path string) (*Model, error) {
+	if !modelfile.MayBeModel(path) {
+		g, err := grammar.Open(path)
+		if errors.Is(err, grammar.ErrNotGrammar) {
+			return nil, fmt.Errorf("%s: %w, nor a grammar: %w", path, modelfile.ErrNotModel, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return FromGrammar(g)
+	}
 	file, err := modelfile.Load(path)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package espalier
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 
@@ -23,7 +24,7 @@ var ErrCannotResume = errors.New("cannot resume")
 // before it starts to learn. If ctx is cancelled while it learns, it takes a
 // checkpoint and returns the context's error.
 func Induce(ctx context.Context, sentences Sentences, options Options, run Run) (*Model, error) {
-	method, err := options.method()
+	method, err := options.method(Unsupervised)
 	if err != nil {
 		return nil, err
 	}
@@ -40,15 +41,7 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 		return nil, ErrNoSentences
 	}
 
-	manifest := Manifest{
-		Method:    method.Name,
-		Options:   options.forLearner(method),
-		Tags:      options.Tags,
-		Corpus:    modelfile.Corpus{Digest: text.Digest(), Sentences: text.Len(), Tokens: text.Tokens()},
-		Splitting: text.observer.Splitting(),
-	}
-	manifest.Splitting.Characters = options.Characters
-
+	manifest := text.manifest(method, options)
 	learning := model.Run{Threads: run.Threads, Progress: run.Progress, CheckpointEvery: run.CheckpointEvery}
 	if run.Checkpoint != nil {
 		learning.Checkpoint = func(sofar model.Model, state model.Archive) error {
@@ -74,6 +67,21 @@ type trainingText struct {
 	lexicon.Text
 	observer corpus.Observer
 	tags     bool
+}
+
+func (t *trainingText) manifest(method Method, options Options) Manifest {
+	manifest := Manifest{
+		Method:    method.Name,
+		Options:   options.forLearner(method),
+		Tags:      options.Tags,
+		Corpus:    modelfile.Corpus{Digest: t.Digest(), Sentences: t.Len(), Tokens: t.Tokens()},
+		Splitting: t.observer.Splitting(),
+	}
+	manifest.Splitting.Characters = options.Characters
+	if options.Grammar != nil {
+		manifest.Grammar = fmt.Sprintf("%x", sha256.Sum256([]byte(options.Grammar.String())))
+	}
+	return manifest
 }
 
 func (t *trainingText) read(ctx context.Context, sentences Sentences, withPhrases bool) error {
@@ -111,10 +119,11 @@ func innerPhrases(sentence corpus.Sentence) (phrases []tree.Span) {
 // leadsTo says why m is not a checkpoint on the way to the model described.
 func (m *Model) leadsTo(goal Manifest) error {
 	made := m.manifest
+	made.Options.Grammar, goal.Options.Grammar = nil, nil // a file holds only its digest
 	switch {
 	case m.resume == nil:
 		return fmt.Errorf("%w: the model is not a checkpoint", ErrCannotResume)
-	case made.Method != goal.Method || made.Options != goal.Options || made.Tags != goal.Tags:
+	case made.Method != goal.Method || made.Options != goal.Options || made.Tags != goal.Tags || made.Grammar != goal.Grammar:
 		return fmt.Errorf("%w: the checkpoint was made with other options (%s)", ErrCannotResume, m.Flags())
 	case made.Corpus != goal.Corpus:
 		return fmt.Errorf("%w: the checkpoint was made from another text (%d sentences, %d tokens)",

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/espalier-nlp/espalier/chart/sparse"
 	"github.com/espalier-nlp/espalier/learn/baseline"
 	"github.com/espalier-nlp/espalier/learn/neural"
+	"github.com/espalier-nlp/espalier/learn/ngram"
+	"github.com/espalier-nlp/espalier/learn/treebank"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -15,6 +18,7 @@ import (
 // Method is one way to learn.
 type Method struct {
 	Name         string
+	Kind         Kind
 	Summary      string
 	Citation     string // empty for a baseline
 	Capabilities []Capability
@@ -23,15 +27,34 @@ type Method struct {
 	Options []Option
 
 	induce func(context.Context, *lexicon.Text, model.Options, model.Run) (model.Model, error)
+	train  func(context.Context, treebank.Treebank, model.Options, model.Run) (model.Model, error)
 	load   func(model.Archive) (model.Model, error)
 }
 
-// DefaultMethod is used when [Options] names none.
-const DefaultMethod = "neural"
+// Kind is where a method's models come from.
+type Kind string
+
+// The kinds, of which those that learn are named for their commands.
+const (
+	Unsupervised Kind = "induce"
+	Supervised   Kind = "train"
+	Written      Kind = "written" // by the user, as a grammar's text
+)
+
+var withRules = []Capability{Parsing, Ranking, Scoring, Generating, Listing, Describing, Exporting}
+
+var writtenGrammar = Method{
+	Name:         "grammar",
+	Kind:         Written,
+	Summary:      "a context-free grammar, as written",
+	Capabilities: withRules,
+	load:         sparse.Load,
+}
 
 var methods = []Method{
 	{
 		Name:         "neural",
+		Kind:         Unsupervised,
 		Summary:      "an ensemble of neural PCFGs, steered by a span prior",
 		Citation:     `Liu, Yang, Kim and Tu 2023, "Simple Hardware-Efficient PCFGs with Independent Left and Right Productions"`,
 		Capabilities: []Capability{Parsing, Scoring, Generating, Describing},
@@ -39,10 +62,21 @@ var methods = []Method{
 		induce:       neural.Induce,
 		load:         neural.Load,
 	},
+	{
+		Name:         "ngram",
+		Kind:         Unsupervised,
+		Summary:      "a Kneser-Ney n-gram model, to mix with a grammar",
+		Citation:     `Chen and Goodman 1998, "An Empirical Study of Smoothing Techniques for Language Modeling"`,
+		Capabilities: []Capability{Scoring, Generating, Describing},
+		Options:      []Option{Order, MaxLength, KeepCase},
+		induce:       ngram.Induce,
+		load:         ngram.Load,
+	},
 	fixedMethod("left", "baseline: left-branching trees", baseline.Left{}),
 	fixedMethod("right", "baseline: right-branching trees", baseline.Right{}),
 	{
 		Name:         "random",
+		Kind:         Unsupervised,
 		Summary:      "baseline: uniformly random binary trees",
 		Capabilities: []Capability{Parsing},
 		induce: func(_ context.Context, _ *lexicon.Text, options model.Options, _ model.Run) (model.Model, error) {
@@ -50,12 +84,24 @@ var methods = []Method{
 		},
 		load: baseline.LoadRandom,
 	},
+	{
+		Name:         "pcfg",
+		Kind:         Supervised,
+		Summary:      "the treebank's own grammar, Markovised",
+		Citation:     `Klein and Manning 2003, "Accurate Unlexicalized Parsing"`,
+		Capabilities: withRules,
+		Options:      []Option{Horizontal, Vertical, MaxLength, KeepCase, HeldOut},
+		train:        treebank.Train,
+		load:         treebank.Load,
+	},
+	writtenGrammar,
 }
 
 // fixedMethod is the row of a parser that is the same whatever the text.
 func fixedMethod(name, summary string, parser model.Model) Method {
 	return Method{
 		Name:         name,
+		Kind:         Unsupervised,
 		Summary:      summary,
 		Capabilities: []Capability{Parsing},
 		induce: func(context.Context, *lexicon.Text, model.Options, model.Run) (model.Model, error) {
@@ -65,8 +111,10 @@ func fixedMethod(name, summary string, parser model.Model) Method {
 	}
 }
 
-// Methods lists every method, the default first.
-func Methods() []Method { return slices.Clone(methods) }
+// Methods lists the methods of one kind, the default first.
+func Methods(kind Kind) []Method {
+	return slices.DeleteFunc(slices.Clone(methods), func(method Method) bool { return method.Kind != kind })
+}
 
 func findMethod(name string) (Method, bool) {
 	index := slices.IndexFunc(methods, func(method Method) bool { return method.Name == name })
@@ -96,13 +144,16 @@ type Capability struct {
 // The capabilities.
 var (
 	Parsing    = Capability{"parse", "a best tree"}
+	Ranking    = Capability{"parse --nbest", "an exact chart (as do --count and --chart)"}
 	Scoring    = Capability{"score", "a normalised sentence probability"}
 	Generating = Capability{"generate", "a grammar to sample from"}
+	Listing    = Capability{"generate --all", "a list of rules"}
 	Describing = Capability{"show", "a set of learned categories"}
+	Exporting  = Capability{"export", "a list of rules"}
 )
 
 // Capabilities lists every capability.
-func Capabilities() []Capability { return []Capability{Parsing, Scoring, Generating, Describing} }
+func Capabilities() []Capability { return slices.Clone(withRules) }
 
 // Has reports whether the method's models have a capability.
 func (m Method) Has(capability Capability) bool { return slices.Contains(m.Capabilities, capability) }

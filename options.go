@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,10 +17,10 @@ import (
 // [corpus.Reader.All] returns.
 type Sentences = iter.Seq2[corpus.Sentence, error]
 
-// Options decide what [Induce] learns: the same options and text give the same
+// Options decide what [Induce] or [Train] learns: the same options and text give the same
 // model. The zero value asks for the defaults, with seed 0.
 type Options struct {
-	Method string // "" for DefaultMethod
+	Method string // "" for the default of its Kind
 	model.Options
 
 	// Tags learns over the sentences' tags in place of their words.
@@ -30,6 +31,9 @@ type Options struct {
 	// Brackets are further sentences to learn from, whose trees hold phrases
 	// that the user vouches for. No other tree is ever looked at.
 	Brackets Sentences
+	// HeldOut are trees that [Train] does not learn from. It reports how much of
+	// them the others miss.
+	HeldOut Sentences
 }
 
 // Run is how [Induce] is carried out. Nothing in it changes the result.
@@ -60,22 +64,31 @@ const (
 	KeepCase         Option = "keep-case"
 	PlainPunctuation Option = "plain-punctuation"
 	Brackets         Option = "brackets"
+	StartGrammar     Option = "grammar"
+	Restarts         Option = "restarts"
+	Iterations       Option = "iterations"
+	Nonterminals     Option = "nonterminals"
+	Preterminals     Option = "preterminals"
+	Order            Option = "order"
+	Horizontal       Option = "horizontal"
+	Vertical         Option = "vertical"
+	HeldOut          Option = "held-out"
 )
 
 // Takes reports whether the method takes an option.
 func (m Method) Takes(option Option) bool { return slices.Contains(m.Options, option) }
 
-// Check refuses an unknown method, and an option that the method does not
-// take. The values of options are for the method to judge, in [Induce].
-func (o Options) Check() error {
-	_, err := o.method()
+// Check refuses a method that is not of the given kind, and an option that the
+// method does not take. The values of options are for the method to judge.
+func (o Options) Check(kind Kind) error {
+	_, err := o.method(kind)
 	return err
 }
 
-func (o Options) method() (Method, error) {
-	method, found := findMethod(cmp.Or(o.Method, DefaultMethod))
-	if !found {
-		return method, fmt.Errorf("there is no method %q; the methods are %s", o.Method, methodsThat(func(Method) bool { return true }))
+func (o Options) method(kind Kind) (Method, error) {
+	method, found := findMethod(cmp.Or(o.Method, Methods(kind)[0].Name))
+	if !found || method.Kind != kind {
+		return method, fmt.Errorf("%s has no method %q; the methods are %s", kind, o.Method, methodsThat(func(other Method) bool { return other.Kind == kind }))
 	}
 	for _, setting := range o.settings() {
 		if !method.Takes(setting.option) {
@@ -86,6 +99,9 @@ func (o Options) method() (Method, error) {
 	return method, nil
 }
 
+// AllSisters is how a flag spells [model.WholeRules].
+const AllSisters = "all"
+
 type setting struct {
 	option Option
 	value  any
@@ -93,6 +109,10 @@ type setting struct {
 
 // settings lists the options that are not at their defaults.
 func (o Options) settings() []setting {
+	var horizontal any = false
+	if o.Horizontal != nil {
+		horizontal = strings.Replace(strconv.Itoa(*o.Horizontal), strconv.Itoa(model.WholeRules), AllSisters, 1)
+	}
 	return slices.DeleteFunc([]setting{
 		{MaxLength, o.MaxLength},
 		{Members, o.Members},
@@ -101,18 +121,31 @@ func (o Options) settings() []setting {
 		{KeepCase, o.KeepCase},
 		{PlainPunctuation, o.PlainPunctuation},
 		{Brackets, o.Brackets != nil},
+		{StartGrammar, o.Grammar != nil},
+		{Restarts, o.Restarts},
+		{Iterations, o.Iterations},
+		{Nonterminals, o.Nonterminals},
+		{Preterminals, o.Preterminals},
+		{Order, o.Order},
+		{Horizontal, horizontal},
+		{Vertical, o.Vertical},
+		{HeldOut, o.HeldOut != nil},
 	}, func(s setting) bool { return s.value == 0 || s.value == false || s.value == model.Auto })
 }
 
-// Flags returns the model's options as flags of "espalier induce".
+// Flags returns the model's options as flags of the command that made it.
 func (m *Model) Flags() string {
 	made := m.manifest
+	made.Options.Grammar = nil
 	flags := []string{fmt.Sprintf("--method %s --effort %s --seed %d", made.Method, made.Options.Effort, made.Options.Seed)}
 	for _, setting := range (Options{Options: made.Options}).settings() {
 		flags = append(flags, "--"+string(setting.option))
 		if setting.value != true {
 			flags = append(flags, fmt.Sprint(setting.value))
 		}
+	}
+	if made.Grammar != "" {
+		flags = append(flags, "--grammar FILE")
 	}
 	if made.Tags {
 		flags = append(flags, "--tags")

@@ -18,12 +18,18 @@ func (e *Ensemble) Parse(tokens []string) model.Parse {
 	if len(tokens) <= model.MaxTokens {
 		return model.Parse{Status: model.OK, Tree: e.Decode(tokens, e.Posteriors(tokens))}
 	}
-	root := &tree.Node{Label: model.TopLabel}
-	for piece := range lexicon.Pieces(len(tokens), pieceTokens, func(i int) bool { return lexicon.IsPunctuation(tokens[i]) }) {
-		root.Children = append(root.Children, e.Parse(tokens[piece.Start:piece.End]).Tree)
+	return ParseInPieces(e, tokens, model.TopLabel)
+}
+
+// ParseInPieces gives a fallback tree to a sentence that is too long for a
+// parser's chart: its pieces, under one root with the given label.
+func ParseInPieces(parser model.Parser, tokens []string, label string) model.Parse {
+	root := &tree.Node{Label: label}
+	for piece := range lexicon.Pieces(len(tokens), min(pieceTokens, (len(tokens)+1)/2), func(i int) bool { return lexicon.IsPunctuation(tokens[i]) }) {
+		root.Children = append(root.Children, parser.Parse(tokens[piece.Start:piece.End]).Tree)
 	}
 	return model.Parse{
 		Status: model.Fallback, Tree: root,
-		Reason: fmt.Sprintf("%d tokens are more than the %d of a full chart, so it was parsed in pieces", len(tokens), model.MaxTokens),
+		Reason: fmt.Sprintf("%d tokens are more than the %d of a full chart, so it was parsed in pieces", len(tokens), min(model.MaxTokens, len(tokens)-1)),
 	}
 }

@@ -1,9 +1,13 @@
 package grammar
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -27,12 +31,17 @@ type source struct {
 	warnings []*corpus.Error
 }
 
+// ErrNotGrammar is the cause of a fault in an input that is not text, or that has
+// no arrow in it.
+var ErrNotGrammar = errors.New("not a grammar")
+
 // Read reads a grammar in either syntax, which it knows by the arrow. Messages
 // call the input name. Errors are of type *corpus.Error.
 func Read(input io.Reader, name string) (*Grammar, error) {
 	lines, err := corpus.ReadLines(input, name)
-	if err != nil {
-		return nil, err
+	if fault, ok := errors.AsType[*corpus.Error](err); ok {
+		fault.Err = cmp.Or(fault.Err, ErrNotGrammar)
+		return nil, fault
 	}
 	r := &reader{lines: lines, syntax: syntaxOf(lines), warned: map[string]bool{}}
 	r.File = name
@@ -41,6 +50,9 @@ func Read(input io.Reader, name string) (*Grammar, error) {
 		read = r.readInsideOutside
 	}
 	if fault := read(); fault != nil {
+		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "->") || strings.Contains(line, "→") }) {
+			fault.Err = ErrNotGrammar
+		}
 		return nil, fault
 	}
 	if len(r.Rules) == 0 {
@@ -52,6 +64,19 @@ func Read(input io.Reader, name string) (*Grammar, error) {
 	g := r.Build()
 	g.source = new(r.source)
 	return g, nil
+}
+
+// Open reads the grammar in a file, or else one of the Examples.
+func Open(path string) (*Grammar, error) {
+	file, err := os.Open(path)
+	if err != nil && strings.HasPrefix(path, ExamplePrefix) {
+		return Example(path)
+	}
+	if err != nil {
+		return nil, &corpus.Error{File: path, Problem: errors.Unwrap(err).Error(), Err: err}
+	}
+	defer file.Close()
+	return Read(file, path)
 }
 
 // MustParse reads a grammar that is part of a program, and panics at a mistake.

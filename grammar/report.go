@@ -2,7 +2,7 @@ package grammar
 
 import (
 	"encoding/json/v2"
-"math"
+	"math"
 	"slices"
 )
 

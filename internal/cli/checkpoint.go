@@ -12,13 +12,20 @@ import (
 	"github.com/espalier-nlp/espalier/internal/modelfile"
 )
 
-// destination is where a run of induce puts its model and its checkpoints.
+// destination is where a run of induce or train puts its model and its checkpoints.
 type destination struct {
 	path         string
 	checkpointed bool // by this run
 }
 
 func (d *destination) checkpointPath() string { return d.path + ".checkpoint" }
+
+func (d *destination) checkCall(options espalier.Options, kind espalier.Kind) error {
+	if d.path == "" || d.path == "-" {
+		return errors.New("name a file for the model with -o MODEL")
+	}
+	return options.Check(kind)
+}
 
 // check finds out, before any long work, whether the results can be saved
 // without harm.

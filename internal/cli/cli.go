@@ -76,8 +76,9 @@ func Main(args []string) int {
 func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
-		Use:  "espalier",
-		Long: "Espalier learns a grammar from raw text, to parse, score and generate with.",
+		Use: "espalier",
+		Long: "Espalier learns a grammar from raw text, to parse, score and generate with.\n" +
+			"It does the same with a grammar that you write, or that it reads off a treebank.",
 		Example: `  espalier demo
   espalier induce book.txt -o book.esp
   espalier parse book.esp book.txt`,
@@ -89,8 +90,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.out)
 	root.SetUsageTemplate(usageTemplate)
 	root.SetVersionTemplate("espalier {{.Version}}\n")
-	root.AddCommand(a.demoCommand(), a.induceCommand(), a.parseCommand(), a.scoreCommand(), a.generateCommand(),
-		a.showCommand(), a.evalCommand(), a.convertCommand(), a.versionCommand())
+	root.AddCommand(a.demoCommand(), a.induceCommand(), a.trainCommand(), a.parseCommand(), a.scoreCommand(), a.generateCommand(),
+		a.showCommand(), a.exportCommand(), a.evalCommand(), a.convertCommand(), a.versionCommand())
 
 	shared := root.PersistentFlags()
 	choiceFlag(root, shared, &a.effort, "effort", "", "how long to spend on learning (default normal)", model.Quick, model.Normal, model.Best)

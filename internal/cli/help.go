@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/espalier-nlp/espalier"
+	"github.com/espalier-nlp/espalier/grammar"
 )
 
 const usageTemplate = `Usage:
@@ -59,9 +60,9 @@ func markAsTuning(flags *pflag.FlagSet, names ...string) {
 	}
 }
 
-func methodHelp() string {
+func methodHelp(kind espalier.Kind) string {
 	lines := []string{"Methods:"}
-	for _, method := range espalier.Methods() {
+	for _, method := range espalier.Methods(kind) {
 		var commands []string
 		for _, capability := range method.Capabilities {
 			commands = append(commands, capability.Command)
@@ -70,7 +71,16 @@ func methodHelp() string {
 		if method.Citation != "" {
 			text += ". After " + method.Citation
 		}
-		lines = append(lines, hanging(fmt.Sprintf("  %-7s", method.Name), text)...)
+		lines = append(lines, hanging(fmt.Sprintf("  %-14s", method.Name), text)...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func modelHelp() string {
+	text := "MODEL is a saved model, a grammar's text file, or one of " + strings.Join(grammar.Examples(), ", ") + "."
+	lines := hanging("", text)
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/learn/ngram"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -24,6 +27,8 @@ type induction struct {
 	options         espalier.Options
 	destination     destination
 	bracketsPath    string
+	grammarPath     string
+	tracePath       string
 	resume          bool
 	checkpointEvery time.Duration
 }
@@ -36,48 +41,69 @@ func (a *app) induceCommand() *cobra.Command {
 		Long: `Learn a grammar from the words of a text. Of a treebank, only the words are
 read. Ctrl-C saves a usable model, and --resume goes on from it.
 
-` + methodHelp(),
+` + methodHelp(espalier.Unsupervised),
 		Example: `  espalier induce book.txt -o book.esp
   espalier induce news/*.txt.gz -o news.esp --effort quick
   espalier induce train.conllu --tags -o tags.esp
-  espalier induce book.txt --brackets known.mrg -o book.esp`,
+  espalier induce book.txt --brackets known.mrg -o book.esp
+  espalier induce text.txt --method inside-outside --grammar my.cfg --trace - -o em.esp
+  espalier induce book.txt --method ngram -o ngram.esp`,
 		RunE: func(command *cobra.Command, paths []string) error { return c.run(command.Context(), paths) },
-	}
-	var methods []string
-	for _, method := range espalier.Methods() {
-		methods = append(methods, method.Name)
 	}
 	flags := command.Flags()
 	c.input.addFlags(command)
-	flags.StringVarP(&c.destination.path, "output", "o", "", "the `MODEL` file to write")
-	choiceFlag(command, flags, &c.options.Method, "method", espalier.DefaultMethod, "how to learn", methods...)
-	flags.BoolVar(&c.options.Tags, "tags", false, "learn over the input's tags in place of its words")
+	addLearningFlags(command, espalier.Unsupervised, &c.options, &c.destination)
 	flags.StringVar(&c.bracketsPath, "brackets", "", "also learn from the trees in `FILE`, keeping to their phrases")
+	flags.StringVar(&c.grammarPath, "grammar", "", "inside-outside: start from the grammar in `FILE`, or from a model's")
+	flags.StringVar(&c.tracePath, "trace", "", "inside-outside: write the likelihood at each pass to `FILE`, or to standard output for -")
 	flags.BoolVar(&c.resume, "resume", false, "go on from the checkpoint of an unfinished run")
 
 	choiceFlag(command, flags, &c.options.Direction, "direction", model.Auto, "where the language puts the head of a phrase",
 		model.Auto, model.HeadFirst, model.HeadLast)
 	flags.Var(atLeast(1, &c.options.Members), "members", "grammars in the ensemble (default: set by --effort)")
 	flags.Var(atLeast(1, &c.options.Steps), "steps", "updates of each grammar (default: set by --effort)")
-	flags.Var(atLeast(1, &c.options.MaxLength), "max-length", "the longest sentence to learn from, in tokens (default: set by the method)")
-	flags.BoolVar(&c.options.KeepCase, "keep-case", false, `treat "The" and "the" as two words`)
 	flags.BoolVar(&c.options.PlainPunctuation, "plain-punctuation", false, "treat punctuation marks as words like any other")
 	flags.DurationVar(&c.checkpointEvery, "checkpoint-every", model.DefaultCheckpointEvery, "the `TIME` between checkpoints")
-	markAsTuning(flags, "direction", "members", "steps", "max-length", "keep-case", "plain-punctuation", "checkpoint-every")
+	flags.Var(atLeast(1, &c.options.Restarts), "restarts", "inside-outside: random starts, of which the likeliest is kept (default: set by --effort)")
+	flags.Var(atLeast(1, &c.options.Iterations), "iterations", "inside-outside: the most updates from one start (default: set by --effort)")
+	flags.Var(atLeast(1, &c.options.Nonterminals), "nonterminals", "inside-outside: phrase categories of a random start")
+	flags.Var(atLeast(1, &c.options.Preterminals), "preterminals", "inside-outside: word classes of a random start")
+	flags.Var(&count{&c.options.Order, 1, ngram.MaxOrder}, "order", fmt.Sprintf("ngram: words in an n-gram (default %d)", ngram.DefaultOrder))
+	markAsTuning(flags, "restarts", "iterations", "nonterminals", "preterminals", "order")
+	markAsTuning(flags, "direction", "members", "steps", "plain-punctuation", "checkpoint-every")
 	return command
 }
 
-func (c *induction) run(ctx context.Context, paths []string) error {
+func (c *induction) run(ctx context.Context, paths []string) (failure error) {
 	started := time.Now()
 	c.options.Effort, c.options.Seed, c.options.Characters = c.effort, c.seed, c.input.Format == corpus.Chars
 	if c.bracketsPath != "" {
 		c.options.Brackets = c.trees(c.bracketsPath, corpus.ReadOptions{SkipBad: c.input.SkipBad})
 	}
+	if c.grammarPath != "" {
+		c.options.Grammar = new(grammar.Grammar) // until the call has been checked
+	}
 	if err := c.checkCall(); err != nil {
 		return wrongCall{err}
 	}
-	if err := c.destination.check(append(slices.Clone(paths), c.bracketsPath)); err != nil {
+	if err := c.destination.check(append(slices.Clone(paths), c.bracketsPath, c.grammarPath)); err != nil {
 		return err
+	}
+	if err := c.readGrammar(); err != nil {
+		return err
+	}
+	progress := c.report.progress
+	if c.tracePath != "" {
+		passes, err := openTrace(c.tracePath)
+		if err != nil {
+			return err
+		}
+		defer func() { failure = errors.Join(failure, passes.close()) }()
+		progress = func(news model.Progress) {
+			if c.report.progress(news); news.Pass != nil {
+				passes.add(*news.Pass)
+			}
+		}
 	}
 	checkpointPath := c.destination.findCheckpoint()
 	checkpoint, err := c.load(checkpointPath)
@@ -89,7 +115,7 @@ func (c *induction) run(ctx context.Context, paths []string) error {
 	defer cancel()
 	// Until the text is read there is nothing to save, and Ctrl-C must not have
 	// to wait for a pipe.
-	sentences := afterLast(c.sentences(&c.input, paths...), func() {
+	sentences := afterLast(c.text(paths), func() {
 		cancelOnSignal(ctx, cancel)
 		if checkpointPath != "" && !c.resume {
 			c.report.note("starting afresh; --resume would go on from the checkpoint in %s", checkpointPath)
@@ -97,7 +123,7 @@ func (c *induction) run(ctx context.Context, paths []string) error {
 	})
 	learned, err := espalier.Induce(ctx, sentences, c.options, espalier.Run{
 		Threads:         c.threads,
-		Progress:        c.report.progress,
+		Progress:        progress,
 		Checkpoint:      c.destination.saveCheckpoint,
 		CheckpointEvery: c.checkpointEvery,
 		Resume:          checkpoint,
@@ -110,23 +136,52 @@ func (c *induction) run(ctx context.Context, paths []string) error {
 	case err != nil:
 		return err
 	}
-	if err := c.destination.saveFinished(learned); err != nil {
-		return err
-	}
-	text := learned.Manifest().Corpus
-	c.report.note("wrote %s from %s (%s) in %.1f s", c.destination.path,
-		counted(text.Sentences, "sentence"), counted(text.Tokens, "token"), time.Since(started).Seconds())
-	return nil
+	return c.saveFinished(learned, &c.destination, started)
 }
 
 func (c *induction) checkCall() error {
+	if err := c.destination.checkCall(c.options, espalier.Unsupervised); err != nil {
+		return err
+	}
 	switch {
-	case c.destination.path == "" || c.destination.path == "-":
-		return errors.New("name a file for the model with -o MODEL")
 	case c.checkpointEvery <= 0:
 		return errors.New("--checkpoint-every needs a time above zero, such as 5m")
+	case c.tracePath == "":
+		return nil
+	case filepath.Clean(c.tracePath) == filepath.Clean(c.destination.path):
+		return errors.New("--trace and -o name the same file")
+	case !slices.ContainsFunc(espalier.Methods(espalier.Unsupervised), func(method espalier.Method) bool {
+		return method.Name == c.options.Method && method.Takes(espalier.Iterations)
+	}):
+		return fmt.Errorf("the method %s has no passes for --trace to list", c.options.Method)
 	}
-	return c.options.Check()
+	return nil
+}
+
+// readGrammar loads the grammar to start from, and has the text read as it needs.
+func (c *induction) readGrammar() error {
+	if c.grammarPath == "" {
+		return nil
+	}
+	start, err := c.loadModel([]string{c.grammarPath}, espalier.Exporting)
+	if err != nil {
+		return err
+	}
+	if !c.options.Tags {
+		c.input.Known = start.ReadOptions().Known
+	}
+	c.input.NoProse = true
+	c.options.Grammar, err = start.Grammar()
+	return err
+}
+
+// text is the sentences besides those of --brackets, which may be all there is.
+func (c *induction) text(paths []string) espalier.Sentences {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return sameFile(path, c.bracketsPath) })
+	if len(paths) == 0 && c.bracketsPath != "" {
+		return func(func(corpus.Sentence, error) bool) {}
+	}
+	return c.sentences(&c.input, paths...)
 }
 
 // load reads the checkpoint, if the user asked to resume.

@@ -29,12 +29,25 @@ type input struct {
 	// onlyTrees says that no flag can name another format for the file.
 	onlyTrees bool
 
+	// tags says that a written grammar is to take the tags for its words.
+	tags bool
+
 	announced corpus.Format // the last guess that the user was told of
 }
 
 func (in *input) addFlags(command *cobra.Command) {
 	choiceFlag(command, command.Flags(), &in.Format, "from", "", "the input's format (default: guessed)", corpus.Formats()...)
 	command.Flags().BoolVar(&in.SkipBad, "skip-bad", false, "skip and count malformed sentences instead of stopping")
+}
+
+func (in *input) addTagsFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&in.tags, "tags", false, "for a grammar's text file: its words are the input's tags")
+}
+
+// readFor has text split as a model needs it.
+func (in *input) readFor(m *espalier.Model) {
+	reading := m.ReadOptions()
+	in.Splitting, in.Known, in.NoProse = reading.Splitting, reading.Known, reading.NoProse
 }
 
 // trees streams a file that can only be in Penn brackets.
@@ -116,7 +129,7 @@ func (a *app) readFile(in *input, path string, yield func(corpus.Sentence, error
 // announceGuess says how plain text was taken, since it can be read two ways.
 func (a *app) announceGuess(in *input, name string, reader *corpus.Reader) {
 	format, guessed := reader.Format()
-	if !guessed || format == in.announced {
+	if !guessed || in.NoProse || format == in.announced {
 		return
 	}
 	in.announced = format

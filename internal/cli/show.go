@@ -20,10 +20,17 @@ func (a *app) showCommand() *cobra.Command {
 		Use:   "show MODEL",
 		Short: "Present what a model learned",
 		Long: `Say how a model was made, and present its categories by their typical phrases
-and words. The labels are those that parse puts on trees.`,
+and words. The labels are those that parse puts on trees.
+
+Of a grammar, also list the symbols that are unreachable or unproductive and the
+weights that do not sum to one, and say whether derivations end, with their mean
+length and entropy.
+
+` + modelHelp(),
 		Example: `  espalier show book.esp
   espalier show book.esp --top 0 | less
-  espalier show book.esp --json`,
+  espalier show book.esp --json
+  espalier show example:garden`,
 		Args: arguments(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			shown, err := a.loadModel(args)
@@ -45,6 +52,7 @@ and words. The labels are those that parse puts on trees.`,
 			a.printFacts(append(factsOf(shown), description.Facts...))
 			a.printCategories("Phrases", ofKind(description.Categories, true), top)
 			a.printCategories("Words", ofKind(description.Categories, false), top)
+			a.printGrowth(description.Growth)
 			return nil
 		},
 	}
@@ -55,8 +63,12 @@ and words. The labels are those that parse puts on trees.`,
 
 func factsOf(m *espalier.Model) []model.Fact {
 	text := m.Manifest().Corpus
+	method := model.Fact{Name: "method", Value: m.Method().Name + ", " + m.Method().Summary}
+	if m.Method().Kind == espalier.Written {
+		return []model.Fact{method}
+	}
 	return []model.Fact{
-		{Name: "method", Value: m.Method().Name + ", " + m.Method().Summary},
+		method,
 		{Name: "options", Value: m.Flags()},
 		{Name: "text", Value: counted(text.Sentences, "sentence") + ", " + counted(text.Tokens, "token")},
 	}
@@ -69,6 +81,13 @@ func (a *app) printFacts(facts []model.Fact) {
 	}
 	for _, fact := range facts {
 		fmt.Fprintln(a.out, draw.Printable(fmt.Sprintf("%-*s  %s", width, fact.Name, fact.Value)))
+	}
+}
+
+func (a *app) printTable(title string, rows [][]string, sides string) {
+	fmt.Fprintf(a.out, "\n%s\n", title)
+	for _, line := range draw.Columns(rows, sides) {
+		fmt.Fprintf(a.out, "  %s\n", line)
 	}
 }
 
@@ -88,14 +107,20 @@ func (a *app) printCategories(title string, categories []model.Category, top int
 	}
 	fmt.Fprintf(a.out, "\n%s\n", title)
 	width := outputWidth()
+	const narrowestLabel, widestLabel = "    ", 24
+	labels := [][]string{{narrowestLabel, "100.0%"}}
 	for _, category := range listed {
-		fmt.Fprintln(a.out, fill(fmt.Sprintf("  %-5s%5.1f%%  ", category.Label, 100*category.Share), category.Examples, width))
+		labels = append(labels, []string{draw.Clip(category.Label, widestLabel), fmt.Sprintf("%.1f%%", 100*category.Share)})
+	}
+	leads := draw.Columns(labels, "lr")
+	for i, category := range listed {
+		fmt.Fprintln(a.out, fill("  "+leads[i+1]+"  ", category.Examples, width))
 		var rules []string
 		for _, rule := range category.Rules {
-			rules = append(rules, fmt.Sprintf("%s (%.0f%%)", strings.Join(rule.Children, " "), 100*rule.Probability))
+			rules = append(rules, fmt.Sprintf("%s (%.0f%%)", cmp.Or(strings.Join(rule.Children, " "), "ε"), 100*rule.Probability))
 		}
 		if rules != nil {
-			fmt.Fprintln(a.out, fill(fmt.Sprintf("%15s→ ", ""), rules, width))
+			fmt.Fprintln(a.out, fill(fmt.Sprintf("%*s→ ", len(leads[0])+4, ""), rules, width))
 		}
 	}
 }

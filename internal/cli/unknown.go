@@ -78,6 +78,8 @@ func (t *wordTally) cause() string {
 	switch {
 	case float64(t.unknown) < highRate*float64(t.tokens):
 		return ""
+	case t.made.Corpus.Tokens == 0 || t.made.Grammar != "":
+		return "a grammar knows only the words in its rules, spelt just so"
 	case t.made.Tags:
 		return "it probably learned from another set of tags"
 	case t.made.Splitting.Characters:

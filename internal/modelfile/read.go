@@ -19,6 +19,8 @@ const (
 	minAllowance = 1 << 20
 )
 
+const signature = "PK\x03\x04" // begins a zip
+
 // Load reads a model file.
 func Load(path string) (File, error) {
 	file := File{Model: model.NewArchive()}
@@ -42,6 +44,21 @@ func ReadManifest(path string) (manifest Manifest, err error) {
 		return nil
 	})
 	return manifest, err
+}
+
+// MayBeModel is false for what can only be text, such as a grammar: a pipe, a
+// file that does not begin as a zip does, or a name that is no file's.
+func MayBeModel(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return err == nil && info.IsDir()
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return true // Load says why
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, int64(len(signature))))
+	return err != nil || strings.HasPrefix(signature, string(head))
 }
 
 // open checks that path is a model file of a known version and hands it to use.
@@ -83,7 +100,7 @@ func open(path string, use func(*zip.Reader, Manifest) error) (err error) {
 // whyNotZip tells a model that has lost its end, where a zip keeps its index,
 // from a file of another kind.
 func whyNotZip(file io.Reader) error {
-	const signature, nameOffset = "PK\x03\x04", 30
+	const nameOffset = 30
 	data, err := io.ReadAll(io.LimitReader(file, int64(nameOffset+len(manifestName))))
 	if err != nil {
 		return err

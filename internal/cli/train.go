@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/espalier-nlp/espalier"
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/learn/treebank"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// training is one call of the train command.
+type training struct {
+	*app
+	input       input
+	options     espalier.Options
+	destination destination
+	heldOutPath string
+}
+
+func (a *app) trainCommand() *cobra.Command {
+	c := &training{app: a, input: input{required: true}}
+	command := &cobra.Command{
+		Use:   "train [FILE...] -o MODEL",
+		Short: "Learn a grammar from the trees of a treebank",
+		Long: `Learn a grammar from trees in Penn brackets, without their traces and function
+tags. 'espalier show MODEL' then tells how rules, categories and words grew with
+the treebank, and how much of held-out trees they miss.
+
+` + methodHelp(espalier.Supervised),
+		Example: `  espalier train train.mrg -o pcfg.esp --method pcfg
+  espalier train train.mrg -o plain.esp --method pcfg --tags --horizontal all --vertical 1
+  espalier train train.mrg -o pcfg.esp --method pcfg --held-out dev.mrg`,
+		RunE: func(command *cobra.Command, paths []string) error { return c.run(command.Context(), paths) },
+	}
+	flags := command.Flags()
+	c.input.addFlags(command)
+	addLearningFlags(command, espalier.Supervised, &c.options, &c.destination)
+	flags.Var(sisters{&c.options.Horizontal}, "horizontal",
+		fmt.Sprintf("sisters that a long rule remembers, or %s to keep rules whole (default %d)", espalier.AllSisters, treebank.DefaultHorizontal))
+	flags.Var(&count{&c.options.Vertical, 1, treebank.MaxContext}, "vertical",
+		fmt.Sprintf("1 for plain labels, 2 to add the parent's, and so on (default %d)", treebank.DefaultVertical))
+	flags.StringVar(&c.heldOutPath, "held-out", "", "report coverage of the trees in `FILE` (default: of the treebank's last tenth)")
+	return command
+}
+
+func (c *training) run(ctx context.Context, paths []string) error {
+	started := time.Now()
+	c.options.Effort, c.options.Seed = c.effort, c.seed
+	if c.heldOutPath != "" {
+		c.options.HeldOut = c.trees(c.heldOutPath, corpus.ReadOptions{SkipBad: c.input.SkipBad})
+	}
+	if err := c.destination.checkCall(c.options, espalier.Supervised); err != nil {
+		return wrongCall{err}
+	}
+	if err := c.destination.check(append(slices.Clone(paths), c.heldOutPath)); err != nil {
+		return err
+	}
+	learned, err := espalier.Train(ctx, c.sentences(&c.input, paths...), c.options, espalier.Run{Threads: c.threads, Progress: c.report.progress})
+	if err != nil {
+		return err
+	}
+	return c.saveFinished(learned, &c.destination, started)
+}
+
+// sisters is the flag for horizontal Markovisation.
+type sisters struct{ value **int }
+
+func (s sisters) String() string { return "" }
+func (s sisters) Type() string   { return "N" }
+
+func (s sisters) Set(text string) error {
+	number, err := strconv.Atoi(text)
+	switch {
+	case text == espalier.AllSisters:
+		number = model.WholeRules
+	case err != nil || number < 0 || number > treebank.MaxContext:
+		return errors.New("give a number from 0 to " + strconv.Itoa(treebank.MaxContext) + ", or " + espalier.AllSisters)
+	}
+	*s.value = &number
+	return nil
+}

@@ -1,0 +1,235 @@
+package treebank
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/espalier-nlp/espalier/chart/sparse"
+	"github.com/espalier-nlp/espalier/ensemble"
+	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// Model is a treebank's grammar. It takes the user's tokens, and gives trees in
+// the treebank's labels.
+type Model struct {
+	stored
+	parser *sparse.Parser
+	rough  *sparse.Engine
+}
+
+type stored struct {
+	Vocabulary *vocabulary `json:"vocabulary"`
+	Own        translation `json:"own"`
+	// Rough is for the sentences that Own rejects. It remembers no sisters or
+	// ancestors, and as a last resort joins phrases under Top.
+	Rough translation `json:"rough"`
+	Top   string      `json:"top"`
+
+	Categories []model.Category `json:"categories"`
+	Growth     []model.Growth   `json:"growth"`
+}
+
+const documentName = "treebank"
+
+// Load reads a *Model that Train made.
+func Load(from model.Archive) (model.Model, error) {
+	s, err := from.Get[stored](documentName)
+	if err != nil {
+		return nil, err
+	}
+	if s.Vocabulary == nil {
+		return nil, errors.New("the vocabulary is missing")
+	}
+	return newModel(s)
+}
+
+func newModel(s stored) (model.Model, error) {
+	m := &Model{stored: s}
+	err := errors.Join(m.Own.prepare(), m.Rough.prepare())
+	if err != nil {
+		return nil, err
+	}
+	if m.parser, err = sparse.New(m.Own.Grammar); err != nil {
+		return nil, err
+	}
+	if m.rough, err = sparse.Compile(m.Rough.Grammar); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Store saves the model.
+func (m *Model) Store(into model.Archive) error { return into.Put(documentName, m.stored) }
+
+// Knows reports whether the treebank had the token.
+func (m *Model) Knows(token string) bool { return m.Vocabulary.Knows(token) }
+
+// FoldsCase reports whether "The" and "the" are one word.
+func (m *Model) FoldsCase() bool {
+	return m.Vocabulary.Lexicon != nil && !m.Vocabulary.Lexicon.KeepCase
+}
+
+// Grammar returns the Markovised grammar. Among its words are the classes of
+// unknown ones, such as <unknown:other:-ing>.
+func (m *Model) Grammar() *grammar.Grammar { return m.Own.Grammar }
+
+// RealWords returns the grammar without those classes.
+func (m *Model) RealWords() *grammar.Grammar {
+	g := m.Own.Grammar
+	return g.WithRules(slices.DeleteFunc(slices.Clone(g.Rules), func(rule grammar.Rule) bool {
+		return slices.ContainsFunc(rule.Children, func(child int32) bool {
+			return g.Symbols[child].Terminal && m.Vocabulary.isClass(g.Symbols[child].Name)
+		})
+	})).Normalize()
+}
+
+// Translate undoes the Markovisation of a tree.
+func (m *Model) Translate(root *tree.Node) *tree.Node {
+	return m.join(m.Own.restore(nil, root, new(root.Words())))
+}
+
+func (m *Model) join(pieces []*tree.Node) *tree.Node {
+	if len(pieces) == 1 {
+		return pieces[0]
+	}
+	return &tree.Node{Label: m.Top, Children: pieces}
+}
+
+// Describe presents the treebank's own labels and rules, and their growth.
+func (m *Model) Describe() model.Description {
+	description := model.Description{Categories: m.Categories, Growth: m.Growth}
+	if v := m.Vocabulary; v.Lexicon != nil {
+		description.Facts = []model.Fact{{Name: "words", Value: fmt.Sprintf("%d, and %d classes of unknown ones", len(v.Lexicon.Words), len(v.Classes))}}
+	}
+	return description
+}
+
+// Parse always returns a tree. It is a fallback if the grammar has none.
+func (m *Model) Parse(tokens []string) model.Parse {
+	terminals, spellings := m.Vocabulary.terminals(tokens)
+	return m.present(m.parser.Parse(terminals), tokens, spellings)
+}
+
+// Parses yields the grammar's trees, best first, or else one fallback.
+func (m *Model) Parses(tokens []string) iter.Seq[model.Parse] {
+	return func(yield func(model.Parse) bool) {
+		terminals, spellings := m.Vocabulary.terminals(tokens)
+		for parse := range m.parser.Parses(terminals) {
+			if !yield(m.present(parse, tokens, spellings)) {
+				return
+			}
+		}
+	}
+}
+
+func (m *Model) present(parse model.Parse, tokens []string, spellings []float64) model.Parse {
+	switch parse.Status {
+	case model.OK:
+		parse.Tree, parse.LogProb = m.join(m.Own.restore(nil, parse.Tree, &tokens)), parse.LogProb+sum(spellings)
+		return parse
+	case model.TooLong:
+		return ensemble.ParseInPieces(m, tokens, m.Top)
+	}
+	return model.Parse{Status: model.Fallback, Reason: m.reword(parse.Reason, tokens) + "; this tree is from a rougher grammar", Tree: m.roughTree(tokens)}
+}
+
+// roughTree is the rough grammar's best tree or, failing that, the fewest of its
+// phrases that cover the sentence.
+func (m *Model) roughTree(tokens []string) *tree.Node {
+	terminals, _ := m.Vocabulary.terminals(tokens)
+	sentence := m.rough.Read(terminals)
+	best, err := m.rough.Best(sentence)
+	pieces := []*sparse.Derivation{best.Derivation}
+	if err != nil {
+		pieces, err = m.rough.Cover(sentence, func(category int32) bool { return !m.Rough.Origins[category].Hidden })
+	}
+	if err != nil {
+		return tree.Build(tokens, nil, []tree.Bracket{{Label: m.Top, End: len(tokens)}})
+	}
+	var nodes []*tree.Node
+	for _, piece := range pieces {
+		node := &tree.Node{Word: terminals[piece.Start]} // a tag that the treebank lacks
+		if piece.Symbol >= 0 {
+			node = m.rough.Tree(piece, terminals)
+		}
+		nodes = m.Rough.restore(nodes, node, &tokens)
+	}
+	return m.join(nodes)
+}
+
+// reword puts the user's token in a reason that names the grammar's word for it.
+func (m *Model) reword(reason string, tokens []string) string {
+	if reason == "" || len(tokens) == 0 {
+		return reason
+	}
+	terminals, _ := m.Vocabulary.terminals(tokens)
+	for i, terminal := range terminals {
+		const place = "%q, token %d"
+		if before, found := strings.CutSuffix(reason, fmt.Sprintf(place, terminal, i+1)); found {
+			return before + fmt.Sprintf(place, tokens[i], i+1)
+		}
+	}
+	if before, found := strings.CutSuffix(reason, strconv.Quote(terminals[0])); found {
+		return before + strconv.Quote(tokens[0])
+	}
+	return reason
+}
+
+func sum(values []float64) (total float64) {
+	for _, value := range values {
+		total += value
+	}
+	return total
+}
+
+// Count is the number of trees that the grammar has for a sentence.
+func (m *Model) Count(tokens []string) model.Count {
+	terminals, _ := m.Vocabulary.terminals(tokens)
+	return m.parser.Count(terminals)
+}
+
+// Chart is that of the Markovised grammar.
+func (m *Model) Chart(tokens []string, kind model.ChartKind) []model.ChartEntry {
+	terminals, spellings := m.Vocabulary.terminals(tokens)
+	entries := m.parser.Chart(terminals, kind)
+	for i, entry := range entries {
+		entries[i].LogProb += sum(spellings[entry.Start:entry.End])
+	}
+	return entries
+}
+
+// Score sums over the grammar's trees, and knows no fallback.
+func (m *Model) Score(tokens []string) model.Score {
+	terminals, spellings := m.Vocabulary.terminals(tokens)
+	score := m.parser.Score(terminals)
+	score.LogProb, score.Reason = score.LogProb+sum(spellings), m.reword(score.Reason, tokens)
+	return score
+}
+
+// Predict takes each class of unknown words for one word in an entropy, and
+// leaves the classes out of the next words.
+func (m *Model) Predict(tokens []string, detail model.Detail) model.Prediction {
+	terminals, spellings := m.Vocabulary.terminals(tokens)
+	wanted := detail.Next
+	if wanted > 0 {
+		detail.Next = min(wanted, math.MaxInt32) + len(m.Vocabulary.Classes)
+	}
+	prediction := m.parser.Predict(terminals, detail)
+	prediction.LogProb, prediction.Reason = prediction.LogProb+sum(spellings), m.reword(prediction.Reason, tokens)
+	for i := range prediction.Steps {
+		step := &prediction.Steps[i]
+		step.Next = slices.DeleteFunc(step.Next, func(next model.NextWord) bool { return m.Vocabulary.isClass(next.Word) })
+		step.Next = step.Next[:min(len(step.Next), max(wanted, 0))]
+		if i < len(tokens) {
+			step.Surprisal, step.Unknown = step.Surprisal-spellings[i]/math.Ln2, !m.Knows(tokens[i])
+		}
+	}
+	return prediction
+}

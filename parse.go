@@ -1,0 +1,81 @@
+package espalier
+
+import (
+	"fmt"
+
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// Parse returns the best tree over the sentence's own tokens. Only a grammar
+// that the user wrote can leave a sentence without one.
+func (m *Model) Parse(sentence corpus.Sentence) (model.Parse, error) {
+	symbols, err := m.symbolsFor(Parsing, sentence)
+	if err != nil {
+		return model.Parse{}, err
+	}
+	return m.withTokens(m.learned.(model.Parser).Parse(symbols), sentence), nil
+}
+
+// Parses returns up to so many trees, best first. There is always one Parse, for
+// its status.
+func (m *Model) Parses(sentence corpus.Sentence, most int) ([]model.Parse, error) {
+	if most <= 1 {
+		parse, err := m.Parse(sentence)
+		return []model.Parse{parse}, err
+	}
+	symbols, err := m.symbolsFor(Ranking, sentence)
+	if err != nil {
+		return nil, err
+	}
+	var parses []model.Parse
+	for parse := range m.learned.(model.Ranker).Parses(symbols) {
+		if parses = append(parses, m.withTokens(parse, sentence)); len(parses) == most {
+			break
+		}
+	}
+	return parses, nil
+}
+
+// withTokens puts the words back in a tree over tags.
+func (m *Model) withTokens(parse model.Parse, sentence corpus.Sentence) model.Parse {
+	if m.manifest.Tags {
+		position := -1
+		parse.Tree = tree.MapWords(parse.Tree, func(string) string {
+			position++
+			return sentence.Tokens[position]
+		})
+	}
+	return parse
+}
+
+// ErrTooLong says that a sentence can have no chart.
+var ErrTooLong = fmt.Errorf("the sentence has more than %d tokens", model.MaxTokens)
+
+// Count returns the exact number of a sentence's trees, or ErrTooLong.
+func (m *Model) Count(sentence corpus.Sentence) (model.Count, error) {
+	symbols, err := m.chartSymbols(sentence)
+	if err != nil {
+		return model.Count{}, err
+	}
+	return m.learned.(model.Counter).Count(symbols), nil
+}
+
+// Chart lists the categories found over each span of a sentence, or returns
+// ErrTooLong.
+func (m *Model) Chart(sentence corpus.Sentence, kind model.ChartKind) ([]model.ChartEntry, error) {
+	symbols, err := m.chartSymbols(sentence)
+	if err != nil {
+		return nil, err
+	}
+	return m.learned.(model.Charter).Chart(symbols, kind), nil
+}
+
+func (m *Model) chartSymbols(sentence corpus.Sentence) ([]string, error) {
+	symbols, err := m.symbolsFor(Ranking, sentence)
+	if len(symbols) > model.MaxTokens {
+		return nil, ErrTooLong
+	}
+	return symbols, err
+}

@@ -1,0 +1,62 @@
+package espalier
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/learn/treebank"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
+)
+
+// Train learns a model from the phrase trees of sentences, which it holds in
+// memory. It takes no checkpoints.
+func Train(ctx context.Context, sentences Sentences, options Options, run Run) (*Model, error) {
+	method, err := options.method(Supervised)
+	if err != nil {
+		return nil, err
+	}
+	bank, text := treebank.Treebank{Tags: options.Tags}, trainingText{tags: options.Tags}
+	if err := text.read(ctx, keepTrees(sentences, options, &bank.Trees), true); err != nil {
+		return nil, err
+	}
+	if text.Len() == 0 {
+		return nil, ErrNoSentences
+	}
+	if options.HeldOut != nil {
+		for _, err := range keepTrees(options.HeldOut, options, &bank.HeldOut) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	manifest := text.manifest(method, options)
+	learned, err := method.train(ctx, bank, manifest.Options, model.Run{Threads: run.Threads, Progress: run.Progress})
+	if err != nil {
+		return nil, err
+	}
+	manifest.Finished = true
+	return &Model{manifest: manifest, method: method, learned: learned}, nil
+}
+
+// keepTrees passes on the sentences within the length limit, and appends their
+// normalised trees.
+func keepTrees(sentences Sentences, options Options, trees *[]*tree.Node) Sentences {
+	return func(yield func(corpus.Sentence, error) bool) {
+		for sentence, err := range sentences {
+			switch {
+			case err != nil:
+			case sentence.Tree == nil:
+				err = faultIn(sentence, "the sentence has no phrase tree", "give trees in Penn brackets, or learn from the words alone with 'espalier induce'")
+			case options.MaxLength > 0 && len(sentence.Tokens) > options.MaxLength:
+				continue
+			default:
+				*trees = append(*trees, treebank.Normalize(sentence.Tree))
+			}
+			if !yield(sentence, err) {
+				return
+			}
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"github.com/espalier-nlp/espalier/chart/span"
@@ -22,7 +23,8 @@ type Parser struct {
 	sampler func() (*grammar.Sampler, error)
 	// tags has a reading for each category that has lexical rules. It is nil unless
 	// the parser is lenient.
-	tags []Reading
+	tags    []Reading
+	respell func(token string) string // nil for none
 }
 
 // New compiles a grammar, which must not change afterwards.
@@ -43,8 +45,25 @@ func (p *Parser) Grammar() *grammar.Grammar { return p.engine.grammar }
 
 // Knows reports whether the grammar has a word.
 func (p *Parser) Knows(token string) bool {
-	_, found := p.engine.Word(token)
-	return found
+	return p.read([]string{token}).unknown() < 0
+}
+
+// Respelling returns a parser that looks each token up as respell gives it. Trees
+// and reasons keep the token itself.
+func (p *Parser) Respelling(respell func(token string) string) *Parser {
+	other := *p
+	other.respell = respell
+	return &other
+}
+
+func (p *Parser) read(tokens []string) Sentence {
+	if p.respell != nil {
+		tokens = slices.Clone(tokens)
+		for i, token := range tokens {
+			tokens[i] = p.respell(token)
+		}
+	}
+	return p.engine.Read(tokens)
 }
 
 // Parse finds the best tree.
@@ -58,7 +77,7 @@ func (p *Parser) Parse(tokens []string) (best model.Parse) {
 // Parses yields the trees, best first, or one Parse that says why there are none.
 func (p *Parser) Parses(tokens []string) iter.Seq[model.Parse] {
 	return func(yield func(model.Parse) bool) {
-		s := p.engine.Read(tokens)
+		s := p.read(tokens)
 		for scored, err := range p.engine.Ranked(s) {
 			parse := model.Parse{Status: model.OK, LogProb: scored.LogProb, Weighted: true}
 			if err == nil {
@@ -75,7 +94,7 @@ func (p *Parser) Parses(tokens []string) iter.Seq[model.Parse] {
 
 // Score sums over the sentence's trees.
 func (p *Parser) Score(tokens []string) model.Score {
-	s := p.engine.Read(tokens)
+	s := p.read(tokens)
 	logProb, err := p.engine.LogProb(s)
 	if err != nil {
 		return p.explain(tokens, s, err)
@@ -85,7 +104,7 @@ func (p *Parser) Score(tokens []string) model.Score {
 
 // Predict gives the surprisal of each token and of the end.
 func (p *Parser) Predict(tokens []string, detail model.Detail) model.Prediction {
-	s := p.engine.Read(tokens)
+	s := p.read(tokens)
 	prefixes, err := p.engine.Prefixes(s, detail)
 	if isTooLong(err) {
 		return model.Prediction{Score: p.explain(tokens, s, err)}
@@ -148,27 +167,27 @@ func rejection(tokens []string, s Sentence, prefixes []Prefix) string {
 
 // Count is the number of trees. It is zero for a sentence that is too long.
 func (p *Parser) Count(tokens []string) model.Count {
-	count, _ := p.engine.Count(p.engine.Read(tokens))
+	count, _ := p.engine.Count(p.read(tokens))
 	return count
 }
 
 // Chart lists the categories over each span. It is empty for a sentence that is too long.
 func (p *Parser) Chart(tokens []string, kind model.ChartKind) []model.ChartEntry {
-	entries, _ := p.engine.Chart(p.engine.Read(tokens), kind)
+	entries, _ := p.engine.Chart(p.read(tokens), kind)
 	return entries
 }
 
 // Posteriors gives the probability that each span of two tokens or more is a
 // phrase. All are zero for a sentence without a tree.
 func (p *Parser) Posteriors(tokens []string) *span.Table {
-	posteriors, _ := p.engine.Posteriors(p.engine.Read(tokens))
+	posteriors, _ := p.engine.Posteriors(p.read(tokens))
 	return posteriors.Phrases
 }
 
 // Decode makes the binary tree with the most correct phrases in expectation. Each
 // gets the grammar's likeliest label for it, or else tree.Placeholder.
 func (p *Parser) Decode(tokens []string, posteriors *span.Table) *tree.Node {
-	own, _ := p.engine.Posteriors(p.engine.Read(tokens))
+	own, _ := p.engine.Posteriors(p.read(tokens))
 	var brackets []tree.Bracket
 	for _, phrase := range span.Best(posteriors) {
 		brackets = append(brackets, tree.Bracket{Label: cmp.Or(own.Label(phrase), tree.Placeholder), Span: phrase})

@@ -9,31 +9,21 @@ import (
 
 const documentName = "grammar"
 
-type stored struct {
-	Grammar *grammar.Grammar `json:"grammar"`
-	Lenient bool             `json:"lenient"`
-}
-
-// Store saves the grammar.
-func (p *Parser) Store(into model.Archive) error {
-	return into.Put(documentName, stored{p.Grammar(), p.tags != nil})
-}
+// Store saves the grammar, and nothing else of the parser.
+func (p *Parser) Store(into model.Archive) error { return into.Put(documentName, p.Grammar()) }
 
 // Load reads a *Parser that Store saved.
 func Load(from model.Archive) (model.Model, error) {
-	s, err := from.Get[stored](documentName)
+	g, err := from.Get[*grammar.Grammar](documentName)
 	if err != nil {
 		return nil, err
 	}
-	if s.Grammar == nil {
+	if g == nil {
 		return nil, errors.New("the grammar is missing")
 	}
-	p, err := New(s.Grammar)
+	p, err := New(g)
 	if err != nil {
 		return nil, err
-	}
-	if s.Lenient {
-		return p.Lenient(), nil
 	}
 	return p, nil
 }

@@ -29,12 +29,21 @@ type Learner[M any] interface {
 	Restore(from model.Archive) error
 }
 
+// Judge is a Learner whose steps can be its last, or fail.
+type Judge interface {
+	// Verdict is on the step just taken. A step with an error has changed nothing,
+	// and ends the run.
+	Verdict() (converged bool, err error)
+}
+
 // Plan is the work of one run.
 type Plan[M model.Model] struct {
 	Members, Steps int
 	Start          func(member int) Learner[M]
 	Load           func(from model.Archive) (M, error) // reads a finished member
 	Join           func(members []M) model.Model
+	// InTurn trains one member at a time, for learners whose steps use every thread.
+	InTurn bool
 }
 
 // progressEvery is often enough for a bar to move smoothly.
@@ -50,15 +59,21 @@ func (p Plan[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
 		}
 	}
 
-	working, stop := context.WithCancel(ctx)
-	defer stop()
+	working, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	atOnce := min(p.Members, threads(run))
+	if p.InTurn {
+		atOnce = 1
+	}
 	var workers sync.WaitGroup
 	var next atomic.Int64
 	started, resumed := time.Now(), t.stepsDone.Load()
-	for range min(p.Members, cmp.Or(run.Threads, runtime.GOMAXPROCS(0))) {
+	for range atOnce {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < p.Members; i = int(next.Add(1)) - 1 {
-				t.train(working, i)
+				if err := t.train(working, i); err != nil {
+					stop(err)
+				}
 			}
 		})
 	}
@@ -83,12 +98,15 @@ func (p Plan[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
 			report()
 		case <-checkpointDue:
 			if err := t.checkpoint(run); err != nil {
-				stop()
+				stop(err)
 				<-finished
 				return nil, err
 			}
 		case <-finished:
 			if int(t.stepsDone.Load()) < p.Members*p.Steps {
+				if ctx.Err() == nil {
+					return nil, context.Cause(working)
+				}
 				return nil, cmp.Or(t.checkpoint(run), ctx.Err())
 			}
 			report()
@@ -115,21 +133,37 @@ type member[M any] struct {
 	result  M
 }
 
-func (t *training[M]) train(ctx context.Context, index int) {
-	m := &t.members[index]
-	for m.steps < t.Steps && ctx.Err() == nil {
-		m.Lock()
-		if m.learner == nil {
-			m.learner = t.Start(index)
-		}
-		m.learner.Step(m.steps)
-		if m.steps++; m.steps == t.Steps {
-			m.result, m.learner = m.learner.Model(), nil
-		}
-		m.Unlock()
-		t.stepsDone.Add(1)
+func (t *training[M]) train(ctx context.Context, index int) (err error) {
+	for m := &t.members[index]; m.steps < t.Steps && ctx.Err() == nil && err == nil; {
+		err = t.step(index)
 	}
+	return err
 }
+
+func (t *training[M]) step(index int) error {
+	m := &t.members[index]
+	m.Lock()
+	defer m.Unlock()
+	if m.learner == nil {
+		m.learner = t.Start(index)
+	}
+	m.learner.Step(m.steps)
+	taken := 1
+	if judge, ok := m.learner.(Judge); ok {
+		if converged, err := judge.Verdict(); err != nil {
+			return err
+		} else if converged {
+			taken = t.Steps - m.steps
+		}
+	}
+	if m.steps += taken; m.steps == t.Steps {
+		m.result, m.learner = m.learner.Model(), nil
+	}
+	t.stepsDone.Add(int64(taken))
+	return nil
+}
+
+func threads(run model.Run) int { return cmp.Or(run.Threads, runtime.GOMAXPROCS(0)) }
 
 func folderOf(state model.Archive, member int) model.Archive {
 	return state.Folder("member" + strconv.Itoa(member+1))

@@ -1,0 +1,149 @@
+package sparse
+
+import (
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+func TestATISCounts(t *testing.T) {
+	folder := os.Getenv("ESPALIER_DATA")
+	if folder == "" {
+		t.Skip("set ESPALIER_DATA to the folder of corpora")
+	}
+	read := func(name string) string {
+		text, err := os.ReadFile(filepath.Join(folder, "grammars", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	g, err := grammar.Read(strings.NewReader(read("atis.cfg")), "atis.cfg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := New(g)
+	if err != nil {
+		t.Fatal(err)
+	}
+	sentences := 0
+	for line := range strings.Lines(read("atis_sentences.txt")) {
+		if want, words, found := strings.Cut(line, " : "); found {
+			sentences++
+			expectNear(t, words, p.Count(strings.Fields(words)).String(), want, 0)
+			expectNear(t, words, p.Parse(strings.Fields(words)).Status == model.Rejected, want == "0", 0)
+		}
+	}
+	expectNear(t, "sentences", sentences, 98, 0)
+}
+
+func symbolNamed(g *grammar.Grammar, name string) int32 {
+	return int32(slices.IndexFunc(g.Symbols, func(s grammar.Symbol) bool { return s.Name == name }))
+}
+
+func TestReadingsSupplyWordsAndTags(t *testing.T) {
+	p := parserOf(t, astronomers)
+	g, tokens := p.Grammar(), []string{"Cats", "eye", "mice"}
+	s := Sentence{Tokens: [][]Reading{
+		{{symbolNamed(g, "NP"), 0.5}},
+		{{symbolNamed(g, "saw"), 1}, {symbolNamed(g, "with"), 1}},
+		{{symbolNamed(g, "stars"), 0.25}, {symbolNamed(g, "telescopes"), 0.5}},
+	}}
+	best, _ := p.engine.Best(s)
+	expectNear(t, "the tree", p.engine.Tree(best.Derivation, tokens).String(), "(S (NP Cats) (VP (V eye) (NP mice)))", 0)
+	expectLogOf(t, "its weight", best.LogProb, 0.5*0.7*0.05)
+	logProb, _ := p.engine.LogProb(s)
+	expectLogOf(t, "the sum", logProb, 0.5*0.7*(0.045+0.05))
+}
+
+func TestCoverTakesTheFewestPieces(t *testing.T) {
+	p := parserOf(t, astronomers)
+	tokens := strings.Fields("with ears twinkle astronomers saw stars with")
+	cover := func(admit func(int32) bool) (texts []string) {
+		pieces, err := p.engine.Cover(p.read(tokens), admit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, piece := range pieces {
+			texts = append(texts, p.engine.Tree(piece, tokens).String())
+		}
+		return texts
+	}
+	expectNear(t, "with any category", cover(nil),
+		[]string{"(PP (P with) (NP ears))", "(X twinkle)", "(S (NP astronomers) (VP (V saw) (NP stars)))", "(P with)"}, 0)
+	expectNear(t, "without S", cover(func(category int32) bool { return category != p.Grammar().Start }),
+		[]string{"(PP (P with) (NP ears))", "(X twinkle)", "(NP astronomers)", "(VP (V saw) (NP stars))", "(P with)"}, 0)
+}
+
+func TestALenientParserMarksItsGuesses(t *testing.T) {
+	p := parserOf(t, astronomers).Lenient()
+	for sentence, want := range map[string]string{
+		"Yaks saw stars":  "(S (NP Yaks) (VP (V saw) (NP stars)))",
+		"with ears stars": "(S (PP (P with) (NP ears)) (NP stars))",
+	} {
+		parse := p.Parse(strings.Fields(sentence))
+		expectNear(t, sentence, []any{parse.Status, parse.Tree.String(), parse.Weighted}, []any{model.Fallback, want, false}, 0)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	p, tokens := parserOf(t, "S -> S S | 'a'"), slices.Repeat([]string{"a"}, model.MaxTokens+1)
+	statuses := func(tokens []string) []model.Status {
+		return []model.Status{p.Parse(tokens).Status, p.Score(tokens).Status, p.Predict(tokens, model.Detail{}).Status}
+	}
+	expectNear(t, "at the longest", statuses(tokens[1:]), slices.Repeat([]model.Status{model.OK}, 3), 0)
+	expectNear(t, "past it", statuses(tokens), slices.Repeat([]model.Status{model.TooLong}, 3), 0)
+
+	for p.engine.limit = 600; p.engine.limit < 9000; p.engine.limit += 700 {
+		expectNear(t, "past the memory", statuses(tokens[:100]), slices.Repeat([]model.Status{model.TooLong}, 3), 0)
+		if _, err := p.engine.NewCounts().Add(p.read(tokens[:100])); !errors.Is(err, ErrChartFull) {
+			t.Errorf("counting gave %v", err)
+		}
+	}
+	expectLogOf(t, "afterwards", p.Score(tokens[:3]).LogProb, 2.0/32)
+}
+
+func TestADivergentCycleIsNamed(t *testing.T) {
+	g := grammar.MustParse("S -> 'x' A; A -> B [0.5] | 'a' [0.5]; B -> A [1]")
+	g.Rules[1].Weight = 1
+	if _, err := New(g); err == nil || !strings.Contains(err.Error(), `inline:2: the weights of the cycle through "A", "B"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWeightsNeedNotBeProbabilities(t *testing.T) {
+	g := grammar.MustParse("S -> 'a' S | 'a'")
+	g.Rules[0].Weight, g.Rules[1].Weight = 1e200, 5e-324
+	p, err := New(g)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tokens, want := slices.Repeat([]string{"a"}, 5), 800*math.Ln10-1074*math.Ln2
+	expectNear(t, "the sum and the best", []float64{p.Score(tokens).LogProb, p.Parse(tokens).LogProb}, []float64{want, want}, 1e-12)
+}
+
+func TestConcurrentUse(t *testing.T) {
+	all := func(p *Parser, copies int) []any {
+		tokens := strings.Fields("astronomers saw stars" + strings.Repeat(" with ears", copies))
+		return []any{p.Parse(tokens).Tree.String(), p.Predict(tokens, model.Detail{Next: 2}), p.Count(tokens).String(), p.Posteriors(tokens).Values()}
+	}
+	shared := parserOf(t, astronomers)
+	var workers sync.WaitGroup
+	for copies := range 8 {
+		want := all(parserOf(t, astronomers), copies)
+		workers.Go(func() {
+			for range 10 {
+				expectNear(t, "shared", all(shared, copies), want, 0)
+			}
+		})
+	}
+	workers.Wait()
+}

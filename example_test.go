@@ -61,7 +61,7 @@ func ExampleModel_Score() {
 	fmt.Println(err)
 	// Output:
 	// true
-	// score needs a normalised sentence probability, which the method left lacks; methods that have it: neural
+	// score needs a normalised sentence probability, which the method left lacks; methods that have it: neural, inside-outside, ngram, pcfg, grammar
 }
 
 func ExampleModel_Generate() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/espalier-nlp/espalier/chart/sparse"
 	"github.com/espalier-nlp/espalier/learn/baseline"
+	"github.com/espalier-nlp/espalier/learn/insideout"
 	"github.com/espalier-nlp/espalier/learn/neural"
 	"github.com/espalier-nlp/espalier/learn/ngram"
 	"github.com/espalier-nlp/espalier/learn/treebank"
@@ -61,6 +62,16 @@ var methods = []Method{
 		Options:      []Option{MaxLength, Members, Steps, Direction, KeepCase, PlainPunctuation, Brackets},
 		induce:       neural.Induce,
 		load:         neural.Load,
+	},
+	{
+		Name:         "inside-outside",
+		Kind:         Unsupervised,
+		Summary:      "EM on a PCFG, from your grammar or from random starts",
+		Citation:     "Lari and Young 1990, and for brackets Pereira and Schabes 1992",
+		Capabilities: withRules,
+		Options:      []Option{StartGrammar, Restarts, Iterations, Nonterminals, Preterminals, MaxLength, KeepCase, Brackets},
+		induce:       insideout.Induce,
+		load:         insideout.Load,
 	},
 	{
 		Name:         "ngram",

@@ -3,6 +3,7 @@ package espalier
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -36,17 +38,39 @@ func is[T any](learned model.Model) bool {
 	return ok
 }
 
+// learn makes a small model by any method.
+func learn(t *testing.T, method Method) (learned *Model, err error) {
+	options := Options{Method: method.Name, Seed: 3}
+	if method.Takes(Steps) {
+		options.Members, options.Steps = 2, 3
+	}
+	if method.Takes(Iterations) {
+		options.Restarts, options.Iterations = 2, 3
+	}
+	switch method.Kind {
+	case Written:
+		return FromGrammar(grammar.MustParse("S -> 'the' N 'nap'; N -> 'dogs' | 'cats'"))
+	case Supervised:
+		reader, err := corpus.NewReader(strings.NewReader("(S (NP (D the) (N dogs)) (V nap)) (S (N cats) (V nap))"), "trees", corpus.ReadOptions{})
+		check(t, err)
+		return Train(t.Context(), reader.All(), options, Run{})
+	}
+	return Induce(t.Context(), text("cats nap", "the dogs nap", "hush"), options, Run{})
+}
+
 func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
 	implements := map[Capability]func(model.Model) bool{
-		Parsing: is[model.Parser], Scoring: is[model.Scorer], Generating: is[model.Generator], Describing: is[model.Describer],
+		Parsing:    is[model.Parser],
+		Ranking:    func(m model.Model) bool { return is[model.Ranker](m) && is[model.Counter](m) && is[model.Charter](m) },
+		Scoring:    func(m model.Model) bool { return is[model.Scorer](m) && is[model.Predictor](m) },
+		Generating: func(m model.Model) bool { return is[model.Generator](m) || is[model.Grammarian](m) },
+		Listing:    is[model.Grammarian],
+		Describing: func(m model.Model) bool { return is[model.Describer](m) || is[model.Grammarian](m) },
+		Exporting:  is[model.Grammarian],
 	}
-	sentence := corpus.Sentence{Tokens: strings.Fields("the old dogs nap in the sun")}
-	for _, method := range Methods() {
-		options := Options{Method: method.Name, Seed: 3}
-		if method.Takes(Steps) {
-			options.Members, options.Steps = 2, 3
-		}
-		learned, err := Induce(t.Context(), text("cats nap", "the dogs nap", "hush"), options, Run{})
+	sentence := corpus.Sentence{Tokens: strings.Fields("the dogs nap")}
+	for _, method := range methods {
+		learned, err := learn(t, method)
 		check(t, err)
 		path := filepath.Join(t.TempDir(), "m.esp")
 		check(t, Save(path, learned))
@@ -58,12 +82,13 @@ func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
 				t.Errorf("%s: its row and its model disagree on %s", method.Name, capability.Command)
 			}
 		}
-		before, err := learned.Parse(sentence)
-		check(t, err)
-		after, err := loaded.Parse(sentence)
-		check(t, err)
-		if before.Tree.String() != after.Tree.String() {
-			t.Errorf("%s: parses as %s, but once loaded as %s", method.Name, before.Tree, after.Tree)
+		results := func(m *Model) string {
+			parse, _ := m.Parse(sentence)
+			score, _ := m.Score(sentence)
+			return fmt.Sprint(parse, score)
+		}
+		if before, after := results(learned), results(loaded); before != after {
+			t.Errorf("%s: gives %s, but once loaded %s", method.Name, before, after)
 		}
 	}
 }
@@ -74,7 +99,7 @@ func TestManualHoldsTheMethodTable(t *testing.T) {
 		table, rule = table+" `"+capability.Command+"` |", rule+"---|"
 	}
 	table += " own flags |\n" + rule + "---|\n"
-	for _, method := range Methods() {
+	for _, method := range methods {
 		table += "| `" + method.Name + "` | " + method.Summary + " |"
 		for _, capability := range Capabilities() {
 			table += map[bool]string{true: " yes |", false: " no |"}[method.Has(capability)]
@@ -102,7 +127,7 @@ func TestInduceRefuses(t *testing.T) {
 	}{
 		{text(), Options{}, Run{}, "no sentences"},
 		{text("a b", ""), Options{}, Run{}, "has no tokens"},
-		{text("a b"), Options{Method: "magic"}, Run{}, `no method "magic"; the methods are neural, left`},
+		{text("a b"), Options{Method: "magic"}, Run{}, `no method "magic"; the methods are neural, `},
 		{text("a b"), Options{Method: "left", KeepCase: true}, Run{}, "does not take --keep-case"},
 		{text("a b"), Options{Method: "left"}, Run{Resume: finished}, "not a checkpoint"},
 	} {

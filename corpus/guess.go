@@ -41,9 +41,12 @@ func mostlyKnown(sample []string, known func(word string) bool) bool {
 	lead := 0
 	for _, line := range sample {
 		for _, item := range fields(line) {
-			if known(item) {
+			switch {
+			case known(item):
 				lead++
-			} else {
+			case len(item) > 1 && item[0] == '(':
+				return false // a label
+			default:
 				lead--
 			}
 		}

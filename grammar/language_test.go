@@ -192,11 +192,12 @@ func TestReport(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"S -> 'a' S | 'a'":                    "[] [] [] [] 1 2 2",
+		"3 S --> hi; 1 S --> yo":              "[] [] [] [{S 4 true}] 1 1 0.8113",
 		"S -> S S | 'a'":                      "[] [] [] [] 1 +Inf +Inf",
 		"S -> S S [0.6] | 'a' [0.4]":          "[] [] [] [] 0.6667 3 4.855",
-		"S -> S S [0.504] | 'a' [0.504]":      "[] [] [] [{S 1.008}] +Inf 0 0",
+		"S -> S S [0.504] | 'a' [0.504]":      "[] [] [] [{S 1.008 false}] +Inf 0 0",
 		"S -> Noun; noun -> 'elk'":            "[Noun] [S] [noun] [] 0 0 0",
-		"S -> 'a' [0.4] | 'b' [0.4] | B [.1]": "[B] [] [] [{S 0.9}] 0.8 1 1",
+		"S -> 'a' [0.4] | 'b' [0.4] | B [.1]": "[B] [] [] [{S 0.9 false}] 0.8 1 1",
 	} {
 		r := MustParse(text).Report()
 		if got := fmt.Sprintf("%v %v %v %v %.4g %.4g %.4g", r.Undefined, r.Unproductive, r.Unreachable, r.Unnormalized, r.Ends, r.MeanLength, r.Entropy); got != want {

@@ -48,14 +48,16 @@ func (f Figure) MarshalJSON() ([]byte, error) {
 type Sum struct {
 	Category string  `json:"category"`
 	Weight   float64 `json:"sum"`
+	Rescaled bool    `json:"rescaled"` // the reader divided the weights by it
 }
 
 // Report analyses the grammar.
 func (g *Grammar) Report() Report {
 	f := g.flaws(1e-6)
 	r := Report{Rules: len(g.Rules), Undefined: g.names(f.undefined), Unproductive: g.names(f.unproductive), Unreachable: g.names(f.unreachable)}
+	sums := g.Sums()
 	for _, symbol := range f.unnormalized {
-		r.Unnormalized = append(r.Unnormalized, Sum{g.Symbols[symbol].Name, f.sums[symbol]})
+		r.Unnormalized = append(r.Unnormalized, Sum{g.Symbols[symbol].Name, f.sums[symbol], math.Abs(sums[symbol]-1) <= arithmeticSlack})
 	}
 	used := make([]bool, len(g.Symbols))
 	for _, rule := range g.Rules {

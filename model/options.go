@@ -40,12 +40,11 @@ type Options struct {
 	PlainPunctuation bool `json:"plain_punctuation,omitzero"` // marks are words like any other
 
 	// For inside-outside.
-	Grammar        *grammar.Grammar `json:"-"`                     // the start; nil for random ones
-	Restarts       int              `json:"restarts,omitzero"`     // random starts, of which the likeliest is kept
-	Iterations     int              `json:"iterations,omitzero"`   // the most passes from one start
-	Nonterminals   int              `json:"nonterminals,omitzero"` // phrase categories of a random start
-	Preterminals   int              `json:"preterminals,omitzero"` // word classes of a random start
-	KeepToBrackets bool             `json:"brackets,omitzero"`     // no phrase may cross a bracket of the input
+	Grammar      *grammar.Grammar `json:"-"`                     // the start; nil for random ones
+	Restarts     int              `json:"restarts,omitzero"`     // random starts, of which the likeliest is kept
+	Iterations   int              `json:"iterations,omitzero"`   // the most passes from one start
+	Nonterminals int              `json:"nonterminals,omitzero"` // phrase categories of a random start
+	Preterminals int              `json:"preterminals,omitzero"` // word classes of a random start
 
 	// For ngram.
 	Order int `json:"order,omitzero"` // words in an n-gram

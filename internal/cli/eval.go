@@ -95,6 +95,9 @@ func (a *app) evaluate(goldPath, predictedPath string, options eval.LabelOptions
 	if mismatch, ok := errors.AsType[*eval.Mismatch](err); ok {
 		err = fmt.Errorf("%s does not match %s: %s",
 			placeOf(predictedPath, predicted, mismatch.Predicted), placeOf(goldPath, gold, mismatch.Gold), mismatch.Problem)
+		if options.Protocol == eval.Evalb && !options.SkipFailures && mismatch.Gold >= 0 && mismatch.Predicted >= 0 {
+			err = fmt.Errorf("%w; --skip-failures leaves such sentences out, as EVALB does", err)
+		}
 	}
 	return report, printReport, err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/learn/insideout"
 	"github.com/espalier-nlp/espalier/learn/ngram"
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -66,8 +67,8 @@ read. Ctrl-C saves a usable model, and --resume goes on from it.
 	flags.DurationVar(&c.checkpointEvery, "checkpoint-every", model.DefaultCheckpointEvery, "the `TIME` between checkpoints")
 	flags.Var(atLeast(1, &c.options.Restarts), "restarts", "inside-outside: random starts, of which the likeliest is kept (default: set by --effort)")
 	flags.Var(atLeast(1, &c.options.Iterations), "iterations", "inside-outside: the most updates from one start (default: set by --effort)")
-	flags.Var(atLeast(1, &c.options.Nonterminals), "nonterminals", "inside-outside: phrase categories of a random start")
-	flags.Var(atLeast(1, &c.options.Preterminals), "preterminals", "inside-outside: word classes of a random start")
+	flags.Var(atLeast(1, &c.options.Nonterminals), "nonterminals", fmt.Sprintf("inside-outside: phrase categories of a random start (default %d)", insideout.DefaultNonterminals))
+	flags.Var(atLeast(1, &c.options.Preterminals), "preterminals", fmt.Sprintf("inside-outside: word classes of a random start (default %d)", insideout.DefaultPreterminals))
 	flags.Var(&count{&c.options.Order, 1, ngram.MaxOrder}, "order", fmt.Sprintf("ngram: words in an n-gram (default %d)", ngram.DefaultOrder))
 	markAsTuning(flags, "restarts", "iterations", "nonterminals", "preterminals", "order")
 	markAsTuning(flags, "direction", "members", "steps", "plain-punctuation", "checkpoint-every")
@@ -146,6 +147,8 @@ func (c *induction) checkCall() error {
 	switch {
 	case c.checkpointEvery <= 0:
 		return errors.New("--checkpoint-every needs a time above zero, such as 5m")
+	case c.grammarPath != "" && (c.options.Restarts > 1 || c.options.Nonterminals > 0 || c.options.Preterminals > 0):
+		return errors.New("--restarts, --nonterminals and --preterminals are for random starts, so they do not go with --grammar")
 	case c.tracePath == "":
 		return nil
 	case filepath.Clean(c.tracePath) == filepath.Clean(c.destination.path):

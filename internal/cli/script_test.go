@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -29,7 +31,7 @@ func TestScripts(t *testing.T) {
 			return os.WriteFile(filepath.Join(env.WorkDir, "orchard.txt"), []byte(orchardTales), 0o666)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"fails": fails, "append": appendLine, "cut": cut, "await": await,
+			"fails": fails, "append": appendLine, "cut": cut, "await": await, "near": near,
 		},
 	})
 }
@@ -62,6 +64,22 @@ func appendLine(ts *testscript.TestScript, _ bool, args []string) {
 // "cut FILE FROM TO" keeps only those bytes of a file.
 func cut(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(ts.ReadFile(args[0])[number(ts, args[1]):number(ts, args[2])]), 0o666))
+}
+
+// "near KEY NUMBER..." wants the numbers after each "KEY": in the last output, be
+// they alone or in a list, to be those given, to as many digits as they have.
+func near(ts *testscript.TestScript, _ bool, args []string) {
+	var got []string
+	for _, match := range regexp.MustCompile(`"`+args[0]+`": ?(\[[^\]]*|[^,}\n]*)`).FindAllStringSubmatch(ts.ReadFile("stdout"), -1) {
+		got = append(got, strings.Split(strings.TrimPrefix(match[1], "["), ",")...)
+	}
+	if !slices.EqualFunc(got, args[1:], func(got, want string) bool {
+		_, decimals, _ := strings.Cut(want, ".")
+		value, err := strconv.ParseFloat(got, 64)
+		return got == want || err == nil && strconv.FormatFloat(value, 'f', len(decimals), 64) == want
+	}) {
+		ts.Fatalf("%s is %v", args[0], got)
+	}
 }
 
 // "await FILE" waits until a file exists.

@@ -18,7 +18,11 @@ import (
 func Facts(g *grammar.Grammar, r grammar.Report) []model.Fact {
 	var sums []string
 	for _, sum := range r.Unnormalized {
-		sums = append(sums, fmt.Sprintf("%s (%.6g)", sum.Category, sum.Weight))
+		format := "%s (%.6g)"
+		if sum.Rescaled {
+			format = "%s (%.6g, rescaled)"
+		}
+		sums = append(sums, fmt.Sprintf(format, sum.Category, sum.Weight))
 	}
 	facts := []model.Fact{
 		{Name: "grammar", Value: fmt.Sprintf("rules: %d, categories: %d, words: %d; it starts at %s", r.Rules, r.Categories, r.Words, g.Symbols[g.Start].Name)},

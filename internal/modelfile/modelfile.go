@@ -49,7 +49,7 @@ type Manifest struct {
 	Options   model.Options    `json:"options"`
 	Tags      bool             `json:"tags"` // learned over tags in place of words
 	Corpus    Corpus           `json:"corpus"`
-	Grammar   string           `json:"grammar,omitzero"` // a digest of the user's grammar, if learning began from one
+	Grammar   string           `json:"start_grammar,omitzero"` // a digest of the user's grammar, if learning began from one
 	Splitting corpus.Splitting `json:"splitting"`
 	Finished  bool             `json:"finished"` // false in a checkpoint
 }

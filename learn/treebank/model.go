@@ -155,11 +155,14 @@ func (m *Model) roughTree(tokens []string) *tree.Node {
 	}
 	var nodes []*tree.Node
 	for _, piece := range pieces {
-		node := &tree.Node{Word: terminals[piece.Start]} // a tag that the treebank lacks
-		if piece.Symbol >= 0 {
-			node = m.rough.Tree(piece, terminals)
+		if piece.Symbol < 0 { // a tag that the treebank lacks
+			nodes = append(nodes, &tree.Node{Label: tokens[piece.Start], Word: tokens[piece.Start]})
+		} else {
+			nodes = m.Rough.restore(nodes, m.rough.Tree(piece, terminals), new(tokens[piece.Start:]))
 		}
-		nodes = m.Rough.restore(nodes, node, &tokens)
+	}
+	if nodes[0].IsWord() {
+		return &tree.Node{Label: m.Top, Children: nodes}
 	}
 	return m.join(nodes)
 }

@@ -5,7 +5,8 @@
 // Hardware-Efficient PCFGs with Independent Left and Right Productions"): given
 // a parent, its left and right child are drawn independently. All spans of one
 // width then share a matrix product, and a split point costs one multiply-add
-// for each phrase state.
+// for each phrase state. A FullGrammar, with a weight for every pair of
+// children, has a chart of its own, for EM.
 package dense
 
 import (

@@ -18,6 +18,10 @@ func (m *Model) Parse(sentence corpus.Sentence) (model.Parse, error) {
 	return m.withTokens(m.learned.(model.Parser).Parse(symbols), sentence), nil
 }
 
+// MaxListedNodes bounds the trees that [Model.Parses] holds for one sentence.
+// Round a cycle, each is deeper than the last.
+const MaxListedNodes = 10_000_000
+
 // Parses returns up to so many trees, best first. There is always one Parse, for
 // its status.
 func (m *Model) Parses(sentence corpus.Sentence, most int) ([]model.Parse, error) {
@@ -30,7 +34,11 @@ func (m *Model) Parses(sentence corpus.Sentence, most int) ([]model.Parse, error
 		return nil, err
 	}
 	var parses []model.Parse
+	nodes := 0
 	for parse := range m.learned.(model.Ranker).Parses(symbols) {
+		if nodes += parse.Tree.Size(); nodes > MaxListedNodes {
+			return nil, faultIn(sentence, fmt.Sprintf("the sentence's %d best trees have over %d nodes in all", len(parses)+1, MaxListedNodes), "ask for fewer")
+		}
 		if parses = append(parses, m.withTokens(parse, sentence)); len(parses) == most {
 			break
 		}

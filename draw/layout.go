@@ -34,18 +34,10 @@ type layout struct {
 
 func newLayout(root *tree.Node, width int) layout {
 	// No tree has more pieces than nodes.
-	return layout{width: width, referenceWidth: len(reference(countNodes(root)))}
+	return layout{width: width, referenceWidth: len(reference(root.Size()))}
 }
 
 func reference(piece int) string { return "[" + strconv.Itoa(piece) + "]" }
-
-func countNodes(node *tree.Node) int {
-	count := 1
-	for _, child := range node.Children {
-		count += countNodes(child)
-	}
-	return count
-}
 
 // clip leaves room for any two words under any label, so that cutting a tree
 // into pieces always ends.

@@ -58,6 +58,7 @@ func Read(input io.Reader, name string) (*Grammar, error) {
 	if len(r.Rules) == 0 {
 		return nil, r.fault(0, "write a rule on each line, such as "+ruleExample, "the grammar has no rules")
 	}
+	r.mergeRepeats()
 	if fault := r.settleWeights(); fault != nil {
 		return nil, fault
 	}
@@ -122,9 +123,14 @@ func (r *reader) faultAt(at place, cure, problem string, values ...any) *corpus.
 }
 
 func (r *reader) warnAt(at place, cure, problem string, values ...any) {
-	if !r.warned[cure] {
-		r.warned[cure] = true
-		r.warnings = append(r.warnings, r.faultAt(at, cure, problem, values...))
+	if !r.warned[cure] { // finding the column can take as long as the line
+		r.warn(r.faultAt(at, cure, problem, values...))
+	}
+}
+
+func (r *reader) warn(warning *corpus.Error) {
+	if !r.warned[warning.Cure] {
+		r.warned[warning.Cure], r.warnings = true, append(r.warnings, warning)
 	}
 }
 
@@ -132,19 +138,36 @@ func (r *reader) warnAt(at place, cure, problem string, values ...any) {
 // settleWeights has seen its siblings.
 const unweighted = -1
 
-// add adds a rule. One that is repeated stays one rule, or it would count as
-// two trees.
-func (r *reader) add(at place, weight, pseudocount float64, parent int32, children []int32) {
-	rule, added := r.Rule(parent, children...)
-	rule.Pseudocount += pseudocount
-	if added {
-		rule.Weight, rule.Line = weight, at.line+1
-		return
+func (r *reader) add(line int, weight, pseudocount float64, parent int32, children []int32) {
+	r.Rules = append(r.Rules, Rule{Parent: parent, Children: r.keep(children), Weight: weight, Line: line + 1, Pseudocount: pseudocount})
+}
+
+// mergeRepeats makes one rule of each that is repeated, or it would count as two
+// trees. Sorting hashes finds them several times faster than a map does.
+func (r *reader) mergeRepeats() {
+	const merged = -1
+	keys := make([]uint64, len(r.Rules)) // a hash, then the rule's number
+	for i, rule := range r.Rules {
+		keys[i] = hashRule(rule.Parent, rule.Children)&^math.MaxUint32 | uint64(i)
 	}
-	r.warnAt(at, "repeated rules are taken as one, and their weights are added", "this rule is already on line %d", rule.Line)
-	if weight != unweighted {
-		rule.Weight = max(rule.Weight, 0) + weight
+	slices.Sort(keys)
+	for i, key := range keys {
+		for _, other := range keys[i+1:] {
+			first, repeat := &r.Rules[uint32(key)], &r.Rules[uint32(other)]
+			if key>>32 != other>>32 || first.Parent == merged {
+				break
+			}
+			if first.Parent != repeat.Parent || !slices.Equal(first.Children, repeat.Children) {
+				continue
+			}
+			r.warn(r.fault(repeat.Line, "repeated rules are taken as one, and their weights are added", "a rule for %s is already on line %d", r.quote(first.Parent), first.Line))
+			if repeat.Weight != unweighted {
+				first.Weight = max(first.Weight, 0) + repeat.Weight
+			}
+			first.Pseudocount, repeat.Parent = first.Pseudocount+repeat.Pseudocount, merged
+		}
 	}
+	r.Rules = slices.DeleteFunc(r.Rules, func(rule Rule) bool { return rule.Parent == merged })
 }
 
 // parseNumber takes decimals with or without an exponent, but not the words,
@@ -212,10 +235,8 @@ func (r *reader) shareRemainder(rules []int32) (sum, largest float64) {
 	for _, i := range bare {
 		r.Rules[i].Weight = left / float64(len(bare))
 	}
-	const cure = "give every rule a probability, as in [0.25]"
-	if first := r.Rules[bare[0]]; len(bare) < len(rules) && !r.warned[cure] {
-		r.warned[cure] = true
-		r.warnings = append(r.warnings, r.fault(first.Line, cure,
+	if first := r.Rules[bare[0]]; len(bare) < len(rules) {
+		r.warn(r.fault(first.Line, "give every rule a probability, as in [0.25]",
 			"a rule for %s has no probability, and gets %.6g from what the others leave", r.quote(first.Parent), first.Weight))
 	}
 	return sum + left, largest

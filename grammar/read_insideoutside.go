@@ -58,7 +58,7 @@ func (r *reader) readInsideOutside() *corpus.Error {
 			}
 			children = append(children, r.Category(fields[i]))
 		}
-		r.add(at(0), numbers[0], numbers[1], parent, children)
+		r.add(number, numbers[0], numbers[1], parent, children)
 	}
 	r.findWords()
 	return nil

@@ -167,12 +167,12 @@ func (s *nltkScanner) featureFault() *corpus.Error {
 func (s *nltkScanner) alternatives(parent int32) *corpus.Error {
 	for {
 		s.skipSpace()
-		at := s.at
+		line := s.at.line
 		weight, fault := s.rightSide()
 		if fault != nil {
 			return fault
 		}
-		s.add(at, weight, 0, parent, s.children)
+		s.add(line, weight, 0, parent, s.children)
 		switch rest := s.skipSpace(); {
 		case rest == "":
 			return nil

@@ -99,7 +99,7 @@ func TestWarnings(t *testing.T) {
 		{"S -> 'a' [0.9] | 'b' [0.3]", `sum to 1.2, and were scaled down`},
 		{"S -> 'u' S", `inline:1: "S" derives nothing`},
 		{"S -> Noun; noun -> 'elk'", `inline:1: "Noun" has no rules; did you mean "noun"?`},
-		{"S -> 'a'; S -> 'a'", "inline:2:6: this rule is already on line 1"},
+		{"S -> 'a'; S -> 'a'", `inline:2: a rule for "S" is already on line 1`},
 		{"S -> 'a b'", "holds a space"},
 		{"S -> 'a' | ''", "the word of no characters"},
 		{"S -> 'a' [1] | 'b'", "has no probability, and gets 0"},

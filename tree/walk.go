@@ -32,6 +32,18 @@ func (n *Node) Len() int {
 	return count
 }
 
+// Size is the number of nodes in n, words included.
+func (n *Node) Size() int {
+	if n == nil {
+		return 0
+	}
+	size := 1
+	for _, child := range n.Children {
+		size += child.Size()
+	}
+	return size
+}
+
 // Words lists the words of n.
 func (n *Node) Words() []string {
 	words := make([]string, 0, n.Len())

@@ -29,7 +29,7 @@ type parseTree struct {
 // noParseLabel is over the words of a sentence that has no tree.
 const noParseLabel = "NOPARSE"
 
-// maxNBest keeps a list of trees, which a cycle makes ever deeper, within memory.
+// maxNBest is about as many trees of a long sentence as can be held.
 const maxNBest = 100_000
 
 // parsing is one call of the parse command.

@@ -17,15 +17,15 @@ import (
 var orchardTales string
 
 // demoSentences are not in the tales.
-const demoSentences = `The gardener found a key under the bridge.
+const demoSentences = `The old gardener found a small key under the bridge.
 In the evening, the children ran to the orchard.
 A fox followed the farmer across the field.
 The baker said that the bread was ready.`
 
 // The demo's budget is a few seconds' work, and enough for so small a text.
 const (
-	demoMembers = 4
-	demoSteps   = 500
+	demoMembers = 2
+	demoSteps   = 900
 )
 
 const demoAdvice = `The labels are categories that the grammar found for itself: N for phrases, T

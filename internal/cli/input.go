@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 	"time"
@@ -138,12 +139,15 @@ func nameOf(path string) string {
 // meteredReader reports how much of a file has been read. Reading keeps only a
 // little ahead of the work, so that is also how much of the work is done.
 type meteredReader struct {
-	source     io.Reader
+	source     *os.File
 	name       string
 	done, size int
 	started    time.Time
 	report     *reporter
 }
+
+// Stat tells the reader that this is a file, whose bytes never need waiting for.
+func (m *meteredReader) Stat() (fs.FileInfo, error) { return m.source.Stat() }
 
 // quickRead is too short a time to be worth a bar.
 const quickRead = 500 * time.Millisecond

@@ -77,7 +77,29 @@ func newNetwork(size dense.Size, width int, unigram []float32, likeness simd.Mat
 		n.tagBlocks = append(n.tagBlocks, newResidual(&n.parameters, size.Preterminals, width, 2))
 	}
 	n.emissions = newSoftmax(n.grammar.Emissions, unigram, width)
+	n.seedPreterminals(unigram, random)
 	return n
+}
+
+// seedPreterminals starts each preterminal with a leaning toward one symbol and
+// its like. From a flat start a few of them take all the words.
+func (n *network) seedPreterminals(unigram []float32, random *rand.Rand) {
+	const (
+		leaning    = 0.7
+		flattening = 0.7 // a power of the frequencies, so that rarer kinds of word get some too
+		quieting   = 0.1 // of the layers between a preterminal and the symbols
+	)
+	cumulative, total := make([]float64, len(unigram)), 0.0
+	for symbol, frequency := range unigram {
+		total += math.Pow(float64(frequency), flattening)
+		cumulative[symbol] = total
+	}
+	for state := n.grammar.Phrases; state < n.grammar.States(); state++ {
+		symbol, _ := slices.BinarySearch(cumulative, total*random.Float64())
+		simd.AddScaled(n.states.value.Row(state), n.symbols.value.Row(symbol), leaning/likenessGain)
+	}
+	weights := n.tagInput.weight.value.Values
+	simd.Scale(weights, weights, quieting)
 }
 
 // sideOf picks the left (0) or the right (1) half of a table of children.

@@ -30,7 +30,7 @@ func (c *correction) add(left, right uint8, change float32) {
 // learnCorrections raises, by stochastic gradient ascent, the share of the
 // prior that goes to trees which keep the user's brackets.
 func (m *material) learnCorrections() {
-	const passes, mostUpdates, firstRate = 30, 6000, 0.3
+	const passes, mostUpdates, firstRate = 30, 6000, 0.05
 	// With one state and every rule at 1, a chart weighs trees by the prior alone.
 	neutral := dense.NewGrammar(dense.Size{Phrases: 1, Preterminals: 1, Symbols: len(m.symbolCounts)})
 	for _, table := range [][]float32{neutral.Root, neutral.Children.Values, neutral.Emissions.Values} {

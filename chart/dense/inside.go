@@ -36,72 +36,98 @@ type Chart struct {
 	total  float32 // the sentence's score, in the scale of its span
 	memory []float32
 
-	// These have a row for each span, narrowest first, so that the spans of one
-	// width are a matrix. See row.
-	emitted     simd.Matrix // words only: their inside scores
-	inside      simd.Matrix // phrases only
-	childSlopes simd.Matrix // the gradient of the log score by asChild
-	tags        simd.Matrix // words only: the posterior of each preterminal
+	// Inside scores. Phrases has a row for each span of two or more tokens,
+	// narrowest first, so that the spans of one width are a matrix.
+	emitted, phrases simd.Matrix
 
-	// These have a row for each start and end, so that the parts and the
-	// parents of a span are evenly spaced. See cell.
-	asChild           simd.Matrix // inside scores as the left, then the right child of each state
-	outside           simd.Matrix // the gradient of the log score by inside, times the prior
-	exponent, negated []int32     // the scales of asChild and of outside
+	// Inside scores as the child of each state: the left child by start and then
+	// by end, and the right child by end and then by start. The parts of a span
+	// thus lie in order. See cell.
+	left, right children
 
-	posteriors span.Table
+	backward
+}
+
+// children is a row of scores for each span, and its exponent.
+type children struct {
+	scores   simd.Matrix
+	exponent []int32
+}
+
+func (c *children) walk(step int) simd.Walk {
+	return simd.Walk{Values: c.scores.Values, Exponents: c.exponent, Stride: c.scores.Stride, Step: step}
 }
 
 // impossible is the exponent of a span that scores zero. Three of them add up
 // without overflow.
 const impossible = -1 << 28
 
-func (c *Chart) cell(start, end int) int { return start*(c.tokens+1) + end }
+// cell is cell(start, end) in the left children, and cell(end, start) in the right.
+func (c *Chart) cell(major, minor int) int { return major*(c.tokens+1) + minor }
 
-// row is where the spans of a width begin among all spans.
-func (c *Chart) row(width int) int { return (width - 1) * (2*c.tokens - width + 2) / 2 }
-
-// ofWidth picks the spans of a width from a table that has a row for each cell.
-func (c *Chart) ofWidth(table simd.Matrix, width int) simd.Matrix {
+// diagonal picks the spans of one width, from the first, out of a table of children.
+func (c *Chart) diagonal(table simd.Matrix, first, width int) simd.Matrix {
 	return simd.Matrix{
-		Values: table.Values[width*table.Stride:], Stride: (c.tokens + 2) * table.Stride,
+		Values: table.Values[first*table.Stride:], Stride: (c.tokens + 2) * table.Stride,
 		Rows: c.tokens - width + 1, Columns: table.Columns,
 	}
 }
 
+// phrasesUpTo is the number of spans of two tokens or more, up to a width.
+func (c *Chart) phrasesUpTo(width int) int { return (width - 1) * (2*c.tokens - width) / 2 }
+
 func (c *Chart) phrasesOfWidth(width int) simd.Matrix {
-	return c.inside.SliceRows(c.row(width)-c.tokens, c.row(width+1)-c.tokens)
+	return c.phrases.SliceRows(c.phrasesUpTo(width-1), c.phrasesUpTo(width))
 }
 
-func (c *Chart) reset(e *Engine, tokens int, prior *span.Table) {
-	c.engine, c.tokens, c.prior = e, tokens, prior
-	spans, cells := c.row(tokens+1), tokens*(tokens+1)
-	tables := [...]struct {
-		matrix        *simd.Matrix
-		rows, columns int
-	}{
-		{&c.emitted, tokens, e.Preterminals},
-		{&c.inside, spans - tokens, e.Phrases},
-		{&c.asChild, cells, 2 * e.Phrases},
-		{&c.tags, tokens, e.Preterminals},
-		{&c.childSlopes, spans, 2 * e.Phrases},
-		{&c.outside, cells, e.Phrases},
-	}
+// table is a matrix to be cut from a block of memory.
+type table struct {
+	matrix        *simd.Matrix
+	rows, columns int
+}
+
+// carve cuts tables from memory, which it grows if need be.
+func carve(memory *[]float32, tables ...table) {
 	size := 0
 	for _, table := range tables {
 		size += table.rows * table.columns
 	}
-	if size > len(c.memory) {
-		c.memory = simd.Floats(size + size/4)
+	if size > len(*memory) {
+		*memory = simd.Floats(size + size/4)
 	}
-	if cells > len(c.exponent) {
-		c.exponent, c.negated = make([]int32, 2*cells), make([]int32, 2*cells)
-	}
-	free := c.memory
+	free := *memory
 	for _, table := range tables {
 		*table.matrix = simd.Shape(free, table.rows, table.columns)
 		free = free[table.rows*table.columns:]
 	}
+}
+
+func (c *Chart) reset(e *Engine, tokens int, prior *span.Table) {
+	c.engine, c.tokens, c.prior = e, tokens, prior
+	cells := c.cell(tokens+1, 0)
+	carve(&c.memory,
+		table{&c.emitted, tokens, e.Preterminals}, table{&c.phrases, c.phrasesUpTo(tokens), e.Phrases},
+		table{&c.left.scores, cells, e.Phrases}, table{&c.right.scores, cells, e.Phrases})
+	if cells > len(c.left.exponent) {
+		c.left.exponent, c.right.exponent = make([]int32, 2*cells), make([]int32, 2*cells)
+	}
+}
+
+func (c *Chart) setExponent(start, end int, exponent int32) {
+	c.left.exponent[c.cell(start, end)], c.right.exponent[c.cell(end, start)] = exponent, exponent
+}
+
+func (c *Chart) exponentOf(start, end int) int32 { return c.left.exponent[c.cell(start, end)] }
+
+// offer turns the inside scores of one width into scores as children.
+func (c *Chart) offer(width int) {
+	e, m := c.engine, c.engine.Phrases
+	scores, rules := c.emitted, e.Children.SliceRows(m, e.States())
+	if width > 1 {
+		scores, rules = c.phrasesOfWidth(width), e.Children.SliceRows(0, m)
+	}
+	simd.Product(c.diagonal(c.left.scores, c.cell(0, width), width), scores, rules.SliceColumns(0, m))
+	simd.Product(c.diagonal(c.right.scores, c.cell(width, 0), width), scores, rules.SliceColumns(m, 2*m))
 }
 
 // weight is a span's prior, as a factor from 1 to 2, or 0, and an exponent.
@@ -125,38 +151,36 @@ func split(x float32) (factor float32, exponent int32) {
 // symbols, of the tree's probability times the prior of each of its phrases.
 // With a nil prior that is the sentence's log probability.
 func (c *Chart) Inside(e *Engine, symbols []int32, prior *span.Table) float64 {
-	n, m := len(symbols), e.Phrases
+	n := len(symbols)
 	c.reset(e, n, prior)
 	for i, symbol := range symbols {
-		c.exponent[c.cell(i, i+1)] = rescale(c.emitted.Row(i), e.Emissions.Row(int(symbol)), 1, 0)
+		c.setExponent(i, i+1, rescale(c.emitted.Row(i), e.Emissions.Row(int(symbol)), 1, 0))
 	}
-	simd.Product(c.ofWidth(c.asChild, 1), c.emitted, e.Children.SliceRows(m, e.States()))
-
-	left := simd.Walk{Values: c.asChild.Values, Exponents: c.exponent, Stride: 2 * m, Step: 1}
-	right := simd.Walk{Values: c.asChild.Values[m:], Exponents: c.exponent, Stride: 2 * m, Step: n + 1}
+	left, right := c.left.walk(1), c.right.walk(1)
 	for width := 2; width <= n; width++ {
+		c.offer(width - 1)
 		phrases := c.phrasesOfWidth(width)
 		for start := range phrases.Rows {
 			end, scores := start+width, phrases.Row(start)
-			left.Row, right.Row = c.cell(start, start+1), c.cell(start+1, end)
+			left.Row, right.Row = c.cell(start, start+1), c.cell(end, start+1)
 			weight, weightExponent := c.weight(start, end)
-			top := topExponent(c.exponent[left.Row:][:width-1], c.exponent[right.Row:], n+1)
-			if weight == 0 || top < impossible/2 {
+			top := int32(impossible)
+			if weight != 0 {
+				top = topExponent(left.Exponents[left.Row:][:width-1], right.Exponents[right.Row:], 1)
+			}
+			if top < impossible/2 {
 				clear(scores)
-				c.exponent[c.cell(start, end)] = impossible
+				c.setExponent(start, end, impossible)
 				continue
 			}
 			simd.SumProducts(scores, &left, &right, width-1, -top)
-			c.exponent[c.cell(start, end)] = rescale(scores, scores, weight, top+weightExponent)
-		}
-		if width < n {
-			simd.Product(c.ofWidth(c.asChild, width), phrases, e.Children.SliceRows(0, m))
+			c.setExponent(start, end, rescale(scores, scores, weight, top+weightExponent))
 		}
 	}
 
 	whole, firstState := c.whole()
 	c.total = simd.Dot(whole, e.Root[firstState:])
-	return math.Log(float64(c.total)) + math.Ln2*float64(c.exponent[c.cell(0, n)])
+	return math.Log(float64(c.total)) + math.Ln2*float64(c.exponentOf(0, n))
 }
 
 // whole returns the inside scores of the sentence, and the state of the first.
@@ -164,7 +188,7 @@ func (c *Chart) whole() (scores []float32, firstState int) {
 	if c.tokens == 1 {
 		return c.emitted.Row(0), c.engine.Phrases
 	}
-	return c.inside.Row(c.inside.Rows - 1), 0
+	return c.phrases.Row(c.phrases.Rows - 1), 0
 }
 
 // topExponent is the largest scale among the splits of a span.

@@ -1,76 +1,104 @@
 package dense
 
 import (
+	"slices"
+
 	"github.com/espalier-nlp/espalier/chart/span"
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
-// A span less likely than this passes nothing down to its parts, which keeps
-// denormal numbers out of the products.
-const negligible = 1e-10
+// A span is live if its posterior is at least this, which is about the rounding
+// error of the others. Only live spans pass anything down to their parts: under
+// a trained grammar that spares most of the backward pass.
+const negligible = 1e-6
+
+// backward is the part of a chart that Outside fills. A slope is the gradient
+// of the sentence's log score.
+type backward struct {
+	backwardMemory []float32
+
+	// These have a row for each live span, widest first.
+	live        int
+	liveInside  simd.Matrix
+	childSlopes simd.Matrix // by its scores as a left, then as a right child
+	outside     simd.Matrix // by its inside scores, times the prior
+
+	// The live spans, by where they start and by where they end.
+	byStart, byEnd [][]simd.Term
+
+	wordSlopes, tags simd.Matrix // for each token: like childSlopes, and see Tags
+	posteriors       span.Table
+	arrivals         []int // the starts of the live spans of one width
+}
 
 // Outside follows an Inside that was finite. It returns the posterior of each
 // span of two or more tokens, valid until the chart's next use.
 func (c *Chart) Outside() *span.Table {
 	n, m := c.tokens, c.engine.Phrases
+	carve(&c.backwardMemory,
+		table{&c.wordSlopes, n, 2 * m}, table{&c.tags, n, c.engine.Preterminals},
+		table{&c.liveInside, c.phrases.Rows, m}, table{&c.childSlopes, c.phrases.Rows, 2 * m}, table{&c.outside, c.phrases.Rows, m})
+	for len(c.byStart) <= n {
+		c.byStart, c.byEnd = append(c.byStart, nil), append(c.byEnd, nil)
+	}
+	for i := range n + 1 {
+		c.byStart[i], c.byEnd[i] = c.byStart[i][:0], c.byEnd[i][:0]
+	}
 	c.posteriors.Reset(n)
-	if n == 1 {
+	if c.live = 0; n == 1 {
 		return &c.posteriors
 	}
-	simd.Scale(c.outside.Row(c.cell(0, n)), c.engine.Root, 1/c.total)
-	c.settle(n)
+
+	c.posteriors.From(0)[n] = 1
+	simd.Scale(c.outside.Row(0), c.engine.Root, 1/c.total)
+	c.admit(0, n)
 	for width := n - 1; width >= 2; width-- {
-		simd.Product(c.ofWidth(c.outside, width), c.gather(width), c.engine.parents.SliceColumns(0, m))
-		c.settle(width)
+		c.arrivals = c.arrivals[:0]
+		for start, end := 0, width; end <= n; start, end = start+1, end+1 {
+			slope := c.childSlopes.Row(c.live + len(c.arrivals))
+			if !c.gather(slope, start, end) {
+				continue
+			}
+			posterior := simd.Dot(slope[:m], c.left.scores.Row(c.cell(start, end))) + simd.Dot(slope[m:], c.right.scores.Row(c.cell(end, start)))
+			if c.posteriors.From(start)[end] = posterior; posterior >= negligible {
+				c.arrivals = append(c.arrivals, start)
+			}
+		}
+		if first, end := c.live, c.live+len(c.arrivals); end > first {
+			simd.Product(c.outside.SliceRows(first, end), c.childSlopes.SliceRows(first, end), c.engine.parents.SliceColumns(0, m))
+		}
+		for _, start := range c.arrivals {
+			c.admit(start, start+width)
+		}
 	}
 	return &c.posteriors
 }
 
-// gather fills and returns the child slopes of one width, from the parents and
-// the siblings of each span.
-func (c *Chart) gather(width int) simd.Matrix {
-	n, m := c.tokens, c.engine.Phrases
-	slopes := c.childSlopes.SliceRows(c.row(width), c.row(width+1))
-	parents := simd.Walk{Values: c.outside.Values, Exponents: c.negated, Stride: m}
-	leftSiblings := simd.Walk{Values: c.asChild.Values, Exponents: c.exponent, Stride: 2 * m, Step: n + 1}
-	rightSiblings := simd.Walk{Values: c.asChild.Values[m:], Exponents: c.exponent, Stride: 2 * m, Step: 1}
-	for start := range slopes.Rows {
-		end, slope := start+width, slopes.Row(start)
-		exponent := c.exponent[c.cell(start, end)]
-		if end == n || exponent == impossible {
-			clear(slope[:m])
-		} else {
-			parents.Row, parents.Step, rightSiblings.Row = c.cell(start, end+1), 1, c.cell(end, end+1)
-			simd.SumProducts(slope[:m], &parents, &rightSiblings, n-end, exponent)
-		}
-		if start == 0 || exponent == impossible {
-			clear(slope[m:])
-		} else {
-			parents.Row, parents.Step, leftSiblings.Row = c.cell(0, end), n+1, c.cell(0, start)
-			simd.SumProducts(slope[m:], &parents, &leftSiblings, start, exponent)
-		}
+// gather sets a span's slope as a child, from its live parents and its
+// siblings. If it has none it reports false, and leaves slope alone.
+func (c *Chart) gather(slope []float32, start, end int) bool {
+	exponent := c.exponentOf(start, end)
+	if exponent == impossible || len(c.byStart[start])+len(c.byEnd[end]) == 0 {
+		return false
 	}
-	return slopes
+	m := c.engine.Phrases
+	rightSiblings, leftSiblings := c.right.walk(c.tokens+1), c.left.walk(c.tokens+1)
+	rightSiblings.Row, leftSiblings.Row = end, start
+	simd.SumListed(slope[:m], &c.outside, &rightSiblings, c.byStart[start], exponent)
+	simd.SumListed(slope[m:], &c.outside, &leftSiblings, c.byEnd[end], exponent)
+	return true
 }
 
-// settle reads off the posteriors of one width, and readies its spans to be
-// parents.
-func (c *Chart) settle(width int) {
-	phrases := c.phrasesOfWidth(width)
-	for start := range phrases.Rows {
-		end := start + width
-		cell := c.cell(start, end)
-		outside := c.outside.Row(cell)
-		posterior := simd.Dot(phrases.Row(start), outside)
-		c.posteriors.From(start)[end] = posterior
-		if posterior < negligible {
-			c.negated[cell] = impossible
-			continue
-		}
-		weight, weightExponent := c.weight(start, end)
-		c.negated[cell] = weightExponent - c.exponent[cell]
-		simd.Scale(outside, outside, weight)
-	}
+// admit makes a span the next live one. Its outside scores are in place.
+func (c *Chart) admit(start, end int) {
+	weight, exponent := c.weight(start, end)
+	outside := c.outside.Row(c.live)
+	simd.Scale(outside, outside, weight)
+	copy(c.liveInside.Row(c.live), c.phrases.Row(c.phrasesUpTo(end-start-1)+start))
+	exponent -= c.exponentOf(start, end)
+	c.byStart[start] = append(c.byStart[start], simd.Term{Exponent: exponent, Row: int32(c.live), Index: int32(end)})
+	c.byEnd[end] = append(c.byEnd[end], simd.Term{Exponent: exponent, Row: int32(c.live), Index: int32(start)})
+	c.live++
 }
 
 // Tags follows Outside. It returns the posterior of each preterminal, a row
@@ -80,18 +108,27 @@ func (c *Chart) Tags() simd.Matrix {
 	if c.tokens == 1 {
 		simd.Scale(c.tags.Values, e.Root[e.Phrases:], 1/c.total)
 	} else {
-		simd.Product(c.tags, c.gather(1), e.parents.SliceColumns(e.Phrases, e.States()))
+		for i := range c.tokens {
+			if !c.gather(c.wordSlopes.Row(i), i, i+1) {
+				clear(c.wordSlopes.Row(i))
+			}
+		}
+		simd.Product(c.tags, c.wordSlopes, e.parents.SliceColumns(e.Phrases, e.States()))
 	}
 	simd.Multiply(c.tags.Values, c.tags.Values, c.emitted.Values, 1)
 	return c.tags
 }
 
 // LikeliestState follows Outside. It returns the phrase state most likely to
-// cover a span of two or more tokens, given that the span is a phrase.
+// cover a span, given that the span is a phrase; 0 if that is out of the question.
 func (c *Chart) LikeliestState(start, end int) int {
-	outside := c.outside.Row(c.cell(start, end))
-	best, bestScore := 0, float32(0)
-	for state, inside := range c.phrasesOfWidth(end - start).Row(start) {
+	at := slices.IndexFunc(c.byStart[start], func(term simd.Term) bool { return int(term.Index) == end })
+	if at < 0 {
+		return 0
+	}
+	row := int(c.byStart[start][at].Row)
+	best, bestScore, outside := 0, float32(0), c.outside.Row(row)
+	for state, inside := range c.liveInside.Row(row) {
 		if score := inside * outside[state]; score > bestScore {
 			best, bestScore = state, score
 		}
@@ -104,16 +141,16 @@ func (c *Chart) LikeliestState(start, end int) int {
 // of the same shape, and returns Tags. An entry of the gradient times its
 // probability is the rule's expected count.
 func (c *Chart) AddGradient(root []float32, children simd.Matrix) simd.Matrix {
-	n, m := c.tokens, c.engine.Phrases
+	m := c.engine.Phrases
 	c.Outside()
 	tags := c.Tags()
 	whole, firstState := c.whole()
 	simd.AddScaled(root[firstState:][:len(whole)], whole, 1/c.total)
-	if n > 1 {
-		simd.AddTransposedProduct(children.SliceRows(m, children.Rows), c.emitted, c.childSlopes.SliceRows(0, n))
+	if c.tokens > 1 {
+		simd.AddTransposedProduct(children.SliceRows(m, children.Rows), c.emitted, c.wordSlopes)
 	}
-	if n > 2 {
-		simd.AddTransposedProduct(children.SliceRows(0, m), c.inside.SliceRows(0, c.row(n)-n), c.childSlopes.SliceRows(n, c.row(n)))
+	if c.live > 1 { // the first is the whole sentence, which is nobody's child
+		simd.AddTransposedProduct(children.SliceRows(0, m), c.liveInside.SliceRows(1, c.live), c.childSlopes.SliceRows(1, c.live))
 	}
 	return tags
 }

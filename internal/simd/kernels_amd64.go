@@ -47,6 +47,12 @@ func wideSumProductsAVX2(dst *float32, x *float32, y *float32, xExponent *int32,
 func narrowSumProductsAVX2(dst *float32, x *float32, y *float32, xExponent *int32, yExponent *int32, xStep int, yStep int, xExponentStep int, yExponentStep int, count int, bias int32)
 
 //go:noescape
+func wideSumListedAVX2(dst *float32, x *float32, y *float32, terms *Term, yExponent *int32, xStep int, yStep int, yExponentStep int, count int, bias int32)
+
+//go:noescape
+func narrowSumListedAVX2(dst *float32, x *float32, y *float32, terms *Term, yExponent *int32, xStep int, yStep int, yExponentStep int, count int, bias int32)
+
+//go:noescape
 func scaleAVX2(dst *float32, x *float32, y *float32, n int, scalar float32)
 
 //go:noescape
@@ -101,6 +107,8 @@ var avx2 = kernelSet{
 	},
 	wideSumProducts:   wideSumProductsAVX2,
 	narrowSumProducts: narrowSumProductsAVX2,
+	wideSumListed:     wideSumListedAVX2,
+	narrowSumListed:   narrowSumListedAVX2,
 	scale:             scaleAVX2,
 	addScaled:         addScaledAVX2,
 	multiply:          multiplyAVX2,
@@ -157,6 +165,12 @@ func wideSumProductsAVX512(dst *float32, x *float32, y *float32, xExponent *int3
 func narrowSumProductsAVX512(dst *float32, x *float32, y *float32, xExponent *int32, yExponent *int32, xStep int, yStep int, xExponentStep int, yExponentStep int, count int, bias int32)
 
 //go:noescape
+func wideSumListedAVX512(dst *float32, x *float32, y *float32, terms *Term, yExponent *int32, xStep int, yStep int, yExponentStep int, count int, bias int32)
+
+//go:noescape
+func narrowSumListedAVX512(dst *float32, x *float32, y *float32, terms *Term, yExponent *int32, xStep int, yStep int, yExponentStep int, count int, bias int32)
+
+//go:noescape
 func scaleAVX512(dst *float32, x *float32, y *float32, n int, scalar float32)
 
 //go:noescape
@@ -211,6 +225,8 @@ var avx512 = kernelSet{
 	},
 	wideSumProducts:   wideSumProductsAVX512,
 	narrowSumProducts: narrowSumProductsAVX512,
+	wideSumListed:     wideSumListedAVX512,
+	narrowSumListed:   narrowSumListedAVX512,
 	scale:             scaleAVX512,
 	addScaled:         addScaledAVX512,
 	multiply:          multiplyAVX512,

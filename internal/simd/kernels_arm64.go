@@ -47,6 +47,12 @@ func wideSumProductsNEON(dst *float32, x *float32, y *float32, xExponent *int32,
 func narrowSumProductsNEON(dst *float32, x *float32, y *float32, xExponent *int32, yExponent *int32, xStep int, yStep int, xExponentStep int, yExponentStep int, count int, bias int32)
 
 //go:noescape
+func wideSumListedNEON(dst *float32, x *float32, y *float32, terms *Term, yExponent *int32, xStep int, yStep int, yExponentStep int, count int, bias int32)
+
+//go:noescape
+func narrowSumListedNEON(dst *float32, x *float32, y *float32, terms *Term, yExponent *int32, xStep int, yStep int, yExponentStep int, count int, bias int32)
+
+//go:noescape
 func scaleNEON(dst *float32, x *float32, y *float32, n int, scalar float32)
 
 //go:noescape
@@ -101,6 +107,8 @@ var neon = kernelSet{
 	},
 	wideSumProducts:   wideSumProductsNEON,
 	narrowSumProducts: narrowSumProductsNEON,
+	wideSumListed:     wideSumListedNEON,
+	narrowSumListed:   narrowSumListedNEON,
 	scale:             scaleNEON,
 	addScaled:         addScaledNEON,
 	multiply:          multiplyNEON,

@@ -49,14 +49,53 @@ func SumProducts(dst []float32, x, y *Walk, count int, shift int32) {
 	clear(dst[done:])
 	for k := range count {
 		xRow, yRow := x.Row+k*x.Step, y.Row+k*y.Step
-		power := x.Exponents[xRow] + y.Exponents[yRow] + shift
-		if power <= -weightBits {
-			continue
+		addTerm(dst[done:], x.Values[xRow*x.Stride+done:], y.Values[yRow*y.Stride+done:], x.Exponents[xRow]+y.Exponents[yRow]+shift)
+	}
+}
+
+// Term names a pair of rows for SumListed.
+type Term struct {
+	Exponent int32 // of the row of x
+	Row      int32 // in x
+	Index    int32 // how many steps along y
+}
+
+// SumListed is SumProducts over the pairs in a list, which may be empty. Along
+// the list neither Row nor Index may both rise and fall, as only its ends are
+// checked against the tables.
+func SumListed(dst []float32, x *Matrix, y *Walk, terms []Term, shift int32) {
+	done := 0
+	if len(terms) > 0 {
+		for _, term := range [2]*Term{&terms[0], &terms[len(terms)-1]} {
+			yRow := y.Row + int(term.Index)*y.Step
+			_, _, _ = x.Values[int(term.Row)*x.Stride+len(dst)-1], y.Values[yRow*y.Stride+len(dst)-1], y.Exponents[yRow]
 		}
+		for vectors := inVectors(len(dst)); done < vectors; {
+			kernel, columns := active.wideSumListed, productColumns
+			if vectors-done < columns {
+				kernel, columns = active.narrowSumListed, active.lanes
+			}
+			kernel(&dst[done], &x.Values[done], &y.Values[y.Row*y.Stride+done], &terms[0], &y.Exponents[y.Row],
+				x.Stride*floatBytes, y.Step*y.Stride*floatBytes, y.Step*floatBytes, len(terms), shift+weightBits)
+			done += columns
+		}
+	}
+	if done == len(dst) {
+		return
+	}
+
+	clear(dst[done:])
+	for _, term := range terms {
+		yRow := y.Row + int(term.Index)*y.Step
+		addTerm(dst[done:], x.Row(int(term.Row))[done:], y.Values[yRow*y.Stride+done:], term.Exponent+y.Exponents[yRow]+shift)
+	}
+}
+
+func addTerm(dst, x, y []float32, power int32) {
+	if power > -weightBits {
 		weight := PowerOfTwo(power)
-		xs, ys := x.Values[xRow*x.Stride:][:len(dst)], y.Values[yRow*y.Stride:][:len(dst)]
-		for i := done; i < len(dst); i++ {
-			dst[i] += xs[i] * weight * ys[i]
+		for i := range dst {
+			dst[i] += x[i] * weight * y[i]
 		}
 	}
 }

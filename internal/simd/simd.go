@@ -20,6 +20,8 @@ type kernelSet struct {
 
 	wideSumProducts, narrowSumProducts func(dst, x, y *float32, xExponent, yExponent *int32,
 		xStep, yStep, xExponentStep, yExponentStep, count int, bias int32)
+	wideSumListed, narrowSumListed func(dst, x, y *float32, terms *Term, yExponent *int32,
+		xStep, yStep, yExponentStep, count int, bias int32)
 
 	scale, addScaled, multiply, addMultiplied, exp, rectify, gate mappingKernel
 	dot, sum, largest                                             func(x, y *float32, n int) float32

@@ -138,9 +138,9 @@ func TestAscend(t *testing.T) {
 	})
 }
 
-func TestSumProducts(t *testing.T) {
+func TestSumsOfProducts(t *testing.T) {
 	withEachSet(t, func(t *testing.T, random *rand.Rand) {
-		for range 200 {
+		for trial := range 400 {
 			columns, count := 1+random.IntN(150), 1+random.IntN(9)
 			walk := func() *Walk {
 				w := &Walk{Stride: columns + random.IntN(5), Row: random.IntN(3), Step: 1 + random.IntN(3)}
@@ -152,10 +152,23 @@ func TestSumProducts(t *testing.T) {
 				return w
 			}
 			x, y, dst := walk(), walk(), fenced(t, random, columns)
-			SumProducts(dst, x, y, count, -1000)
+			picked := make([]int, count)
+			for k := range picked {
+				picked[k] = k
+			}
+			if trial%2 == 0 {
+				SumProducts(dst, x, y, count, -1000)
+			} else {
+				picked = slices.DeleteFunc(picked, func(int) bool { return random.IntN(2) == 0 })
+				var terms []Term
+				for _, k := range picked {
+					terms = append(terms, Term{x.Exponents[x.Row+k*x.Step], int32(x.Row + k*x.Step), int32(k)})
+				}
+				SumListed(dst, &Matrix{x.Values, len(x.Exponents), columns, x.Stride}, y, terms, -1000)
+			}
 			for i := range dst {
 				var want, size float64
-				for k := range count {
+				for _, k := range picked {
 					xRow, yRow := x.Row+k*x.Step, y.Row+k*y.Step
 					term := math.Ldexp(float64(x.Values[xRow*x.Stride+i])*float64(y.Values[yRow*y.Stride+i]),
 						int(x.Exponents[xRow]+y.Exponents[yRow]-1000))

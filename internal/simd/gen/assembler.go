@@ -144,6 +144,13 @@ func immediate(value int) string { return "$" + strconv.Itoa(value) }
 func (a *assembler) set(r register, value any)     { a.emit(a.pick("MOVQ", "MOVD"), value, r) }
 func (a *assembler) advance(r register, bytes any) { a.emit(a.pick("ADDQ", "ADD"), bytes, r) }
 
+// locate sets r to first + step × the 32-bit field at an offset in a record.
+func (a *assembler) locate(r, first, step, record register, offset int) {
+	a.emit(a.pick("MOVL", "MOVWU"), fmt.Sprintf("%d(%s)", offset, record), r)
+	a.emit(a.pick("IMULQ", "MUL"), step, r)
+	a.advance(r, first)
+}
+
 func (a *assembler) newLabel() string {
 	a.labels++
 	return fmt.Sprintf("label%d", a.labels)

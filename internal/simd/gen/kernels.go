@@ -94,14 +94,47 @@ func (a *assembler) newVectors(count int) []vector {
 	return vectors
 }
 
+// pair is where the rows of one term of a sum of products lie.
+type pair struct{ x, y, xExponent, yExponent register }
+
 func (a *assembler) sumProducts(name string, vectors int) string {
 	name = a.function(name, false, "dst *float32", "x *float32", "y *float32", "xExponent *int32", "yExponent *int32",
 		"xStep int", "yStep int", "xExponentStep int", "yExponentStep int", "count int", "bias int32")
-	walkers := []string{"x", "y", "xExponent", "yExponent"}
-	at, steps := map[string]register{}, map[string]register{}
-	for _, walker := range walkers {
-		at[walker], steps[walker] = a.argument(walker), a.argument(walker+"Step")
-	}
+	at := pair{a.argument("x"), a.argument("y"), a.argument("xExponent"), a.argument("yExponent")}
+	steps := pair{a.argument("xStep"), a.argument("yStep"), a.argument("xExponentStep"), a.argument("yExponentStep")}
+	a.sumPairs(vectors, at, func(addTerm func()) {
+		addTerm()
+		a.advance(at.x, steps.x)
+		a.advance(at.y, steps.y)
+		a.advance(at.xExponent, steps.xExponent)
+		a.advance(at.yExponent, steps.yExponent)
+	})
+	return name
+}
+
+// sumListed is sumProducts over a list of simd.Term, whose first field is the
+// exponent of x.
+func (a *assembler) sumListed(name string, vectors int) string {
+	const rowField, indexField, termBytes = 4, 8, 12
+	name = a.function(name, false, "dst *float32", "x *float32", "y *float32", "terms *Term", "yExponent *int32",
+		"xStep int", "yStep int", "yExponentStep int", "count int", "bias int32")
+	first := pair{x: a.argument("x"), y: a.argument("y"), yExponent: a.argument("yExponent")}
+	steps := pair{x: a.argument("xStep"), y: a.argument("yStep"), yExponent: a.argument("yExponentStep")}
+	term := a.argument("terms")
+	at := pair{a.newRegister(), a.newRegister(), term, a.newRegister()}
+	a.sumPairs(vectors, at, func(addTerm func()) {
+		a.locate(at.x, first.x, steps.x, term, rowField)
+		a.locate(at.y, first.y, steps.y, term, indexField)
+		a.locate(at.yExponent, first.yExponent, steps.yExponent, term, indexField)
+		addTerm()
+		a.advance(term, immediate(termBytes))
+	})
+	return name
+}
+
+// sumPairs finishes a kernel that adds up so many terms. Each turn of the loop
+// moves at to a term and adds it.
+func (a *assembler) sumPairs(vectors int, at pair, turn func(addTerm func())) {
 	// The weight is built in the exponent field, where 0 means zero, too small
 	// by a constant factor: that puts the cut-off at 2^-weightBits.
 	bias, factor := a.scalarArgument("bias"), a.constant(float32(math.Ldexp(1, 127-weightBits)))
@@ -112,29 +145,27 @@ func (a *assembler) sumProducts(name string, vectors int) string {
 		a.zero(sum)
 	}
 	a.loop(a.argument("count"), 1, func() {
-		a.broadcast(x, at["xExponent"])
-		a.broadcast(y, at["yExponent"])
-		a.do(addInts, weight, x, y)
-		a.do(addInts, weight, weight, bias)
-		a.do(maximumInts, weight, weight, zero)
-		a.toExponent(weight)
-		a.do(multiply, weight, weight, factor)
-		for i, sum := range sums {
-			a.load(x, at["x"], i)
-			a.load(y, at["y"], i)
-			a.do(multiply, x, x, weight)
-			a.do(multiplyAdd, sum, x, y)
-		}
-		for _, walker := range walkers {
-			a.advance(at[walker], steps[walker])
-		}
+		turn(func() {
+			a.broadcast(x, at.xExponent)
+			a.broadcast(y, at.yExponent)
+			a.do(addInts, weight, x, y)
+			a.do(addInts, weight, weight, bias)
+			a.do(maximumInts, weight, weight, zero)
+			a.toExponent(weight)
+			a.do(multiply, weight, weight, factor)
+			for i, sum := range sums {
+				a.load(x, at.x, i)
+				a.load(y, at.y, i)
+				a.do(multiply, x, x, weight)
+				a.do(multiplyAdd, sum, x, y)
+			}
+		})
 	})
 	dst := a.argument("dst")
 	for i, sum := range sums {
 		a.store(sum, dst, i)
 	}
 	a.finish()
-	return name
 }
 
 // eachVector runs body over the named arrays, of length n, a vector at a time.

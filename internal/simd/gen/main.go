@@ -55,6 +55,7 @@ func (a *assembler) kernelSet() string {
 	tiles("narrowTiles", 1)
 	for _, name := range []string{
 		a.sumProducts("wideSumProducts", productColumns/a.lanes), a.sumProducts("narrowSumProducts", 1),
+		a.sumListed("wideSumListed", productColumns/a.lanes), a.sumListed("narrowSumListed", 1),
 		a.scale(), a.addScaled(), a.multiply(), a.addMultiplied(), a.dot(), a.sum(), a.largest(),
 		a.exp(), a.rectify(), a.gate(), a.adam(),
 	} {

@@ -39,7 +39,6 @@ type Chart struct {
 	tokens int
 	prior  *span.Table
 	total  float32 // the sentence's score, in the scale of its span
-	memory []float32
 
 	// Inside scores. Phrases has a row for each span of two or more tokens,
 	// narrowest first, so that the spans of one width are a matrix.
@@ -85,34 +84,13 @@ func (c *Chart) phrasesOfWidth(width int) simd.Matrix {
 	return c.phrases.SliceRows(c.phrasesUpTo(width-1), c.phrasesUpTo(width))
 }
 
-// table is a matrix to be cut from a block of memory.
-type table struct {
-	matrix        *simd.Matrix
-	rows, columns int
-}
-
-// carve cuts tables from memory, which it grows if need be.
-func carve(memory *[]float32, tables ...table) {
-	size := 0
-	for _, table := range tables {
-		size += table.rows * table.columns
-	}
-	if size > len(*memory) {
-		*memory = simd.Floats(size + size/4)
-	}
-	free := *memory
-	for _, table := range tables {
-		*table.matrix = simd.Shape(free, table.rows, table.columns)
-		free = free[table.rows*table.columns:]
-	}
-}
-
 func (c *Chart) reset(e *Engine, tokens int, prior *span.Table) {
 	c.engine, c.tokens, c.prior = e, tokens, prior
 	cells := c.cell(tokens+1, 0)
-	carve(&c.memory,
-		table{&c.emitted, tokens, e.Preterminals}, table{&c.phrases, c.phrasesUpTo(tokens), e.Phrases},
-		table{&c.left.scores, cells, e.Phrases}, table{&c.right.scores, cells, e.Phrases})
+	c.emitted.Resize(tokens, e.Preterminals)
+	c.phrases.Resize(c.phrasesUpTo(tokens), e.Phrases)
+	c.left.scores.Resize(cells, e.Phrases)
+	c.right.scores.Resize(cells, e.Phrases)
 	if cells > len(c.left.exponent) {
 		c.left.exponent, c.right.exponent = make([]int32, 2*cells), make([]int32, 2*cells)
 	}

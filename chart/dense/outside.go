@@ -15,8 +15,6 @@ const negligible = 1e-6
 // backward is the part of a chart that Outside fills. A slope is the gradient
 // of the sentence's log score.
 type backward struct {
-	backwardMemory []float32
-
 	// These have a row for each live span, widest first.
 	live        int
 	liveInside  simd.Matrix
@@ -35,9 +33,11 @@ type backward struct {
 // span of two or more tokens, valid until the chart's next use.
 func (c *Chart) Outside() *span.Table {
 	n, m := c.tokens, c.engine.Phrases
-	carve(&c.backwardMemory,
-		table{&c.wordSlopes, n, 2 * m}, table{&c.tags, n, c.engine.Preterminals},
-		table{&c.liveInside, c.phrases.Rows, m}, table{&c.childSlopes, c.phrases.Rows, 2 * m}, table{&c.outside, c.phrases.Rows, m})
+	c.wordSlopes.Resize(n, 2*m)
+	c.tags.Resize(n, c.engine.Preterminals)
+	c.liveInside.Resize(c.phrases.Rows, m)
+	c.childSlopes.Resize(c.phrases.Rows, 2*m)
+	c.outside.Resize(c.phrases.Rows, m)
 	for len(c.byStart) <= n {
 		c.byStart, c.byEnd = append(c.byStart, nil), append(c.byEnd, nil)
 	}

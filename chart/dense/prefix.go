@@ -38,24 +38,22 @@ func (c *Chart) Prefixes(e *Engine, symbols []int32) *Prefixes {
 	p.whole[0], p.exponent[0] = math.Inf(-1), rescale(p.starting.Row(0), corners.ofRoot, 1, 0)
 	if n > 0 {
 		c.Inside(e, symbols, nil)
-	}
-	if n > 1 {
-		simd.Product(c.ofWidth(c.asChild, n), c.phrasesOfWidth(n), e.Children.SliceRows(0, m))
+		c.offer(n)
 	}
 
 	waiting := simd.NewMatrix(1, m)
 	parents := simd.Walk{Values: p.starting.Values, Exponents: p.exponent, Stride: e.States(), Step: 1}
-	leftChildren := simd.Walk{Values: c.asChild.Values, Exponents: c.exponent, Stride: 2 * m, Step: n + 1}
+	leftChildren := c.left.walk(n + 1)
 	for end := 1; end <= n; end++ {
 		scores, root := c.emitted.Row(0), e.Root[m:]
 		if end > 1 {
 			scores, root = c.phrasesOfWidth(end).Row(0), e.Root
 		}
-		p.whole[end] = logOf(simd.Dot(scores, root), c.exponent[c.cell(0, end)])
-		p.LogProbs[end-1] = logOf(simd.Dot(c.emitted.Row(end-1), p.starting.Row(end - 1)[m:]), p.exponent[end-1]+c.exponent[c.cell(end-1, end)])
+		p.whole[end] = logOf(simd.Dot(scores, root), c.exponentOf(0, end))
+		p.LogProbs[end-1] = logOf(simd.Dot(c.emitted.Row(end-1), p.starting.Row(end - 1)[m:]), p.exponent[end-1]+c.exponentOf(end-1, end))
 
 		leftChildren.Row = c.cell(0, end)
-		top := topExponent(p.exponent[:end], c.exponent[leftChildren.Row:], n+1)
+		top := topExponent(p.exponent[:end], c.right.exponent[c.cell(end, 0):], 1)
 		if top < impossible/2 {
 			p.exponent[end] = impossible
 			continue

@@ -29,7 +29,7 @@ linters:
       forbid:
         - pattern: ^(fmt\.Print.*|print|println|log\..*|os\.(Exit|Args|Stdout|Stderr))$
           msg: only internal/cli prints, exits or reads flags
-    # Imports point one way: cli, the root package, learn, chart, tree.
+    # Imports point one way: cli, the root package, learn, chart, grammar, tree.
     depguard:
       rules:
         tree:
@@ -47,6 +47,13 @@ linters:
             - github.com/espalier-nlp/espalier/lexicon
             - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
+        grammar:
+          list-mode: lax
+          files: ["**/grammar/**", "!$test"]
+          allow:
+            - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/tree
+          deny: *the-rest
         chart:
           list-mode: lax
           files: ["**/chart/**", "!$test"]
@@ -62,14 +69,17 @@ linters:
           files: ["**/model/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart/span
+            - github.com/espalier-nlp/espalier/grammar
             - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
         learn:
           list-mode: lax
-          files: ["**/learn/**", "**/ensemble/**", "**/internal/fit/**", "**/internal/forecast/**", "!$test"]
+          files: ["**/learn/**", "**/ensemble/**", "**/internal/describe/**", "**/internal/fit/**", "**/internal/forecast/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart
             - github.com/espalier-nlp/espalier/ensemble
+            - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/internal/describe
             - github.com/espalier-nlp/espalier/internal/fit
             - github.com/espalier-nlp/espalier/internal/forecast
             - github.com/espalier-nlp/espalier/internal/simd

@@ -10,6 +10,7 @@ import (
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/grammar"
 )
 
 const pets = `the cat sleeps
@@ -49,6 +50,23 @@ func ExampleInduce() {
 	}
 	fmt.Println(parse.Status, parse.Tree.Words(), len(parse.Tree.Brackets()), "phrases")
 	// Output: ok [The yak sleeps] 2 phrases
+}
+
+func ExampleFromGrammar() {
+	sums, err := espalier.FromGrammar(grammar.MustParse("E -> E '+' E [0.25] | 'n' [0.75]"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	parses, err := sums.Parses(corpus.Sentence{Tokens: strings.Fields("n + n + n")}, 5)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, parse := range parses {
+		fmt.Printf("%.4f %s\n", parse.LogProb, parse.Tree)
+	}
+	// Unordered output:
+	// -3.6356 (E (E (E n) + (E n)) + (E n))
+	// -3.6356 (E (E n) + (E (E n) + (E n)))
 }
 
 func ExampleModel_Score() {

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -42,18 +41,19 @@ func defaultParameters() *Parameters {
 // ReadParameters reads a parameter file, which messages call name. Its errors
 // are of type *corpus.Error.
 func ReadParameters(input io.Reader, name string) (*Parameters, error) {
-	p, lines, number := defaultParameters(), bufio.NewScanner(input), 1
-	for ; lines.Scan(); number++ {
-		fields := strings.Fields(strings.TrimPrefix(lines.Text(), "\ufeff"))
+	lines, err := corpus.ReadLines(input, name)
+	if err != nil {
+		return nil, err
+	}
+	p := defaultParameters()
+	for i, line := range lines {
+		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0][0] == '#' {
 			continue
 		}
 		if problem, cure := p.set(fields[0], fields[1:]); problem != "" {
-			return nil, &corpus.Error{File: name, Line: number, Problem: problem, Cure: cure}
+			return nil, &corpus.Error{File: name, Line: i + 1, Problem: problem, Cure: cure}
 		}
-	}
-	if err := lines.Err(); err != nil {
-		return nil, &corpus.Error{File: name, Line: number, Problem: err.Error(), Err: err}
 	}
 	return p, nil
 }

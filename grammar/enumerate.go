@@ -92,7 +92,7 @@ func (e *enumerator) extend(place int, c *column) bool {
 // predict adds the goals that a column's goals begin with, and returns the
 // words among them.
 func (e *enumerator) predict(c *column) (words []*goal) {
-	for i := 0; i < len(c.goals); i++ {
+	for i := 0; i < len(c.goals); i++ { //nolint:intrange // the list grows on the way
 		parent := c.goals[i]
 		if e.binary.Symbols[parent.symbol].Terminal {
 			words = append(words, parent)

@@ -29,6 +29,8 @@ func (r *reader) readInsideOutside() *corpus.Error {
 			continue
 		case arrow < 0 && slices.Contains(fields, "->"):
 			return r.faultAt(at(slices.Index(fields, "->")), "use -> throughout, or --> throughout", "this rule has the arrow ->, but the first has -->")
+		case arrow < 0 && strings.Contains(line, "\u00a0"):
+			return r.faultAt(place{number, strings.Index(line, "\u00a0")}, "replace it with a plain one", "this is a no-break space, which is part of a symbol")
 		case arrow < 0:
 			return r.faultAt(at(0), longCure, "the line has no --> standing by itself")
 		case arrow == 0:

@@ -80,6 +80,7 @@ func TestMistakesGetPlaceAndCure(t *testing.T) {
 		{"%start s\nS -> 'a'", "g:1:8: the start symbol \"s\" has no rules; did you mean \"S\"?"},
 		{"S -> A\nA --> b", "g:2:3: this rule has the arrow -->"},
 		{"S --> A\nA -> b", "g:2:3: this rule has the arrow ->"},
+		{"S\u00a0--> A", "g:1:2: this is a no-break space"},
 		{"S-->A", "g:1:1: the line has no --> standing by itself"},
 		{"S --> A\n1 x A --> b", "g:2:3: expected a weight"},
 		{"-1 S --> A", "g:1:1: the weight -1 is negative"},

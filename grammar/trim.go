@@ -32,8 +32,8 @@ func (g *Grammar) deriving(withWords bool) []bool {
 		return derives
 	}
 	uses := g.rulesByChild()
-	for next := 0; next < len(found); next++ {
-		for _, i := range uses.of(found[next]) {
+	for ; len(found) > 0; found = found[1:] {
+		for _, i := range uses.of(found[0]) {
 			if waiting[i]--; waiting[i] == 0 && g.Rules[i].Weight > 0 {
 				mark(g.Rules[i].Parent)
 			}

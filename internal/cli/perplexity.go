@@ -112,10 +112,10 @@ func (s *scoring) reportMixture() error {
 	row := func(name string, p ensemble.Perplexities) []string {
 		return []string{name, strconv.Itoa(p.Steps), cell(p.Model), cell(p.NGram), cell(p.Mixture)}
 	}
-	rows := [][]string{{"perplexity", "steps", "model", "ngram", "mixture"}, row("known words", report.Known), row("all words", report.Open)}
+	rows := [][]string{{"perplexity", "steps", "model", "ngram", "mixture"}, row("known", report.Known), row("open", report.Open)}
 	if report.Unparsed > 0 {
-		rows = append(rows, row("all sentences", report.Whole))
-		s.report.warn("the model has no probability for %d of %s, which only the row \"all sentences\" counts", report.Unparsed, counted(report.Sentences, "sentence"))
+		rows = append(rows, row("whole", report.Whole))
+		s.report.warn("the model has no probability for %d of %s, which only the row \"whole\" counts", report.Unparsed, counted(report.Sentences, "sentence"))
 	}
 	s.report.note("the model's share of the mixture is %.3f", report.Weight)
 	if !s.perplexity {

@@ -15,12 +15,17 @@ import (
 // the number of sentences.
 func (t *LengthTable) Sentences(shortest, longest int) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
-		for length := max(shortest, 1); length <= longest; length++ {
+		// A string has a part at least half its length, so a finite language is
+		// over once no symbol has had a string for that long.
+		for length, lastFound := 1, 1; length <= min(longest, 2*lastFound); length++ {
 			if err := t.grow(length); err != nil {
 				yield(nil, err)
 				return
 			}
-			if t.logWeight(part{t.grammar.Start, length}) == logZero {
+			if slices.Max(t.logs[length]) > logZero {
+				lastFound = length
+			}
+			if length < shortest || t.logWeight(part{t.grammar.Start, length}) == logZero {
 				continue
 			}
 			e := enumerator{LengthTable: t, words: make([]string, length), yield: yield}

@@ -50,6 +50,7 @@ type Engine struct {
 	probable func() *pass[float64]
 	wide     func() *pass[wide]
 	viterbi  func() *pass[float64]
+	marking  func() *pass[float64]
 	counting func() *pass[count]
 	prefixes func() (*prefixTables, error)
 	// nullClosure passes the uses of empty trees down to their parts.
@@ -122,6 +123,7 @@ func Compile(g *grammar.Grammar) (*Engine, error) {
 	e.probable = sync.OnceValue(func() *pass[float64] { return newSumPass(e, probabilities{}) })
 	e.wide = sync.OnceValue(func() *pass[wide] { return newSumPass(e, wideNumbers{}) })
 	e.viterbi = sync.OnceValue(e.newViterbiPass)
+	e.marking = sync.OnceValue(e.newMarkingPass)
 	e.counting = sync.OnceValue(e.newCountingPass)
 	e.prefixes = sync.OnceValues(e.newPrefixTables)
 	e.nullClosure = sync.OnceValue(e.newNullClosure)

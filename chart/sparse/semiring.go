@@ -21,19 +21,6 @@ type semiring[V comparable] interface {
 	close(loop *cycle, unaryWeights, x []V)
 }
 
-// addRows is simd.AddRows in any semiring.
-func addRows[V comparable](ring semiring[V], values, factors []V, ops []simd.RowOp, lanes int) {
-	zero := ring.zero()
-	for _, op := range ops {
-		dst, factor := values[op.Dst:][:lanes], factors[op.Factor]
-		for i, value := range values[op.Src:][:lanes] {
-			if value != zero {
-				dst[i] = ring.addProduct(dst[i], value, factor)
-			}
-		}
-	}
-}
-
 // pass is the grammar's weights in one semiring, and the charts that use them.
 type pass[V comparable] struct {
 	*Engine

@@ -67,8 +67,27 @@ func (w wideNumbers) dot(x, y []wide) (sum wide) {
 	return sum
 }
 
+// alignments bring a term to the scale of a sum, from one step above it downwards.
+var alignments = [...]float64{wideUp, 1, wideDown, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}
+
 func (w wideNumbers) addRows(values, factors []wide, ops []simd.RowOp, lanes int) {
-	addRows(w, values, factors, ops, lanes)
+	for _, op := range ops {
+		dst, factor := values[op.Dst:][:lanes], factors[op.Factor]
+		for i, value := range values[op.Src:][:lanes] {
+			// Most terms are absent, or fit a sum that is already there.
+			sum := &dst[i]
+			if value.fraction == 0 {
+				continue
+			}
+			if gap := uint(sum.scale - value.scale - factor.scale + 1); gap < uint(len(alignments)) && sum.fraction != 0 {
+				if total := sum.fraction + value.fraction*factor.fraction*alignments[gap]; total < 0x1p128 {
+					sum.fraction = total
+					continue
+				}
+			}
+			*sum = w.addProduct(*sum, value, factor)
+		}
+	}
 }
 
 func (w wideNumbers) addRowAdjoints(values, factors []wide, ops []simd.RowOp, lanes int, adjoints, factorAdjoints []wide) {

@@ -105,13 +105,13 @@ func (p *pass[V]) begin(s Sentence, keep detail, use func(*chart[V]) error) erro
 	c, reused := p.charts.Get().(*chart[V])
 	if !reused {
 		c = &chart[V]{
-			pass: p, zero: p.ring.zero(), one: p.ring.of(1), blank: slices.Repeat([]V{p.ring.zero()}, blankLanes),
+			zero: p.ring.zero(), one: p.ring.of(1), blank: slices.Repeat([]V{p.ring.zero()}, blankLanes),
 			rowOf: make([]int32, p.nodes()), live: newBitset(len(p.symbols)), viable: newBitset(p.nodes()),
 		}
 	}
 	defer p.charts.Put(c)
 
-	c.sentence, c.keep, c.lists, c.full = s, keep, 0, false
+	c.pass, c.sentence, c.keep, c.lists, c.full = p, s, keep, 0, false
 	c.values, c.used = append(c.values[:0], c.blank...), blankLanes
 	c.columns = slices.Grow(c.columns[:0], n+2)[:1]
 	c.forgetRows()

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
@@ -52,6 +50,9 @@ func compile(g *grammar.Grammar) (*Engine, error) {
 	c.binarize()
 	c.indexUnaries(unaries)
 	if err := c.closeCycles(components); err != nil {
+		return nil, err
+	}
+	if err := c.checkEmptyTrees(); err != nil {
 		return nil, err
 	}
 	c.symbolOf = c.symbolOf[:len(g.Symbols)]
@@ -206,84 +207,33 @@ func (c *compiler) indexUnaries(unaries []unary) {
 	c.unariesTo = groupBy(len(c.symbols), places, func(at int32) int32 { return c.unaries.members[at].parent })
 }
 
-// cycle is the symbols from first up to end, which unary edges join both ways.
-type cycle struct {
-	first, end int32
-	links      []link
-	closure    *grammar.Closure
-}
+// maxEmptyTree bounds the nodes of a category's smallest tree without words. Forty
+// rules that each double the next would make one that no memory holds.
+const maxEmptyTree = 100_000
 
-// link is a unary edge, between places in a cycle.
-type link struct{ child, parent, unary int32 }
-
-func (c *compiler) closeCycles(ends []int32) error {
-	first := int32(0)
-	for _, end := range ends {
-		var links []link
-		var edges []grammar.Edge
-		for child := first; child < end; child++ {
-			for at, u := range c.unaries.all(child) {
-				if u.parent < end {
-					links = append(links, link{child - first, u.parent - first, at})
-					edges = append(edges, grammar.Edge{From: u.parent - first, To: child - first, Weight: c.unaryWeight(u)})
+func (c *compiler) checkEmptyTrees() error {
+	sizes := make([]int, len(c.symbols)) // at least; those that a cycle has not reached yet count for nothing
+	for symbol := range sizes {
+		rules := c.nullRules.of(int32(symbol))
+		for i, rule := range rules {
+			size := 1
+			for _, child := range []int32{c.rules[rule].left, c.rules[rule].right} {
+				if child != none {
+					size += sizes[child]
 				}
 			}
-		}
-		if len(links) > 0 {
-			solve := grammar.NewClosure
-			if c.symbols[first].null > 0 {
-				solve = criticalClosure
-			}
-			closure, err := solve(int(end-first), edges)
-			loop := &cycle{first, end, links, closure}
-			if err != nil {
-				return c.divergence(loop)
-			}
-			for member := first; member < end; member++ {
-				c.symbols[member].cycle = loop
+			if i == 0 || size < sizes[symbol] {
+				sizes[symbol] = size
 			}
 		}
-		first = end
+		if sizes[symbol] > maxEmptyTree && !c.isHidden(int32(symbol)) {
+			return c.fault(rules[0], "give it an empty rule of its own",
+				fmt.Sprintf("the smallest tree of %q without words has more than %d nodes", c.name(int32(symbol)), maxEmptyTree))
+		}
 	}
 	return nil
 }
 
-func (e *Engine) unaryWeight(u unary) float64 {
-	if u.erased == none {
-		return e.weight(u.rule)
-	}
-	return e.weight(u.rule) * e.symbols[u.erased].null
-}
-
-// criticalClosure allows for a cycle that loses no weight at all. A sound grammar
-// has one where a category is surely empty but its trees have no mean size, as in
-// X -> X X [0.5] | [0.5]. No word goes round it.
-func criticalClosure(nodes int, edges []grammar.Edge) (*grammar.Closure, error) {
-	if closure, err := grammar.NewClosure(nodes, edges); err == nil {
-		return closure, nil
-	}
-	for i := range edges {
-		edges[i].Weight *= 1 - 1e-9
-	}
-	return grammar.NewClosure(nodes, edges)
-}
-
-func (c *compiler) divergence(loop *cycle) error {
-	const mostNames = 8
-	var names []string
-	for member := loop.first; member < loop.end && len(names) < mostNames; member++ {
-		if !c.isHidden(member) {
-			names = append(names, strconv.Quote(c.name(member)))
-		}
-	}
-	rule := int32(len(c.rules))
-	for _, l := range loop.links {
-		rule = min(rule, c.unaries.members[l.unary].rule)
-	}
-	return &corpus.Error{
-		File:    cmp.Or(c.grammar.File, "the grammar"),
-		Line:    c.grammar.Rules[rule].Line,
-		Problem: fmt.Sprintf("the weights of the cycle through %s, which adds no word, have no finite sum", strings.Join(names, ", ")),
-		Cure:    "make the probabilities of each category sum to exactly 1",
-	}
+func (c *compiler) fault(rule int32, cure, problem string) error {
+	return &corpus.Error{File: cmp.Or(c.grammar.File, "the grammar"), Line: c.grammar.Rules[rule].Line, Problem: problem, Cure: cure}
 }

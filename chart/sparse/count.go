@@ -1,32 +1,64 @@
 package sparse
 
 import (
+	"math"
 	"math/big"
-	"math/bits"
 
-	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/model"
 )
 
 // Count is the number of a sentence's trees, which is zero if it is rejected.
-func (e *Engine) Count(s Sentence) (result model.Count, err error) {
+//
+// A chart of big integers would take many times the memory of any other. So a count
+// too large for a float64 is found modulo enough primes, and put together by the
+// Chinese remainder theorem.
+func (e *Engine) Count(s Sentence) (model.Count, error) {
 	if s.unknown() >= 0 {
-		return result, nil
+		return model.Count{}, nil
 	}
-	// A large grammar usually has cycles, and then this spares all the big integers.
-	rejected := false
-	err = e.marking().fill(s, 0, func(c *chart[float64]) error {
-		rejected, result.Infinite = c.whole() == c.zero, c.whole() > 0
+	if mark, err := e.marking().total(s); err != nil || mark != 0 {
+		return model.Count{Infinite: mark > 0}, err
+	}
+	estimate, err := e.counting().total(s)
+	if err != nil || estimate < 1<<53 {
+		return model.Count{Trees: big.NewInt(int64(estimate))}, err
+	}
+	bits := math.Log2(estimate)
+	if !(estimate <= math.MaxFloat64) {
+		estimate, err := newCountingPass(e, wideNumbers{}).total(s)
+		if err != nil {
+			return model.Count{}, err
+		}
+		bits = wideNumbers{}.log(estimate) / math.Ln2
+	}
+
+	trees, modulus := new(big.Int), big.NewInt(1)
+	for prime := range largePrimes {
+		if float64(modulus.BitLen()) > bits+2 {
+			break
+		}
+		p := newCountingPass(e, residues{prime.Uint64()})
+		p.charts = &e.residueCharts
+		residue, err := p.total(s)
+		if err != nil {
+			return model.Count{}, err
+		}
+		// Add the multiple of the modulus so far that gives this residue too.
+		multiple := new(big.Int).SetUint64(residue)
+		multiple.Sub(multiple, trees).Mul(multiple, new(big.Int).ModInverse(modulus, prime)).Mod(multiple, prime)
+		trees.Add(trees, multiple.Mul(multiple, modulus))
+		modulus.Mul(modulus, prime)
+	}
+	return model.Count{Trees: trees}, nil
+}
+
+// total is the value of a whole sentence.
+func (p *pass[V]) total(s Sentence) (total V, err error) {
+	err = p.fill(s, 0, func(c *chart[V]) error {
+		total = c.whole()
 		return nil
 	})
-	if err != nil || rejected || result.Infinite {
-		return result, err
-	}
-	err = e.counting().fill(s, 0, func(c *chart[count]) error {
-		result.Trees = new(big.Int).Set(c.whole().exact())
-		return nil
-	})
-	return result, err
+	return total, err
 }
 
 // cycleMarks scores a tree above zero if it has a symbol from which a cycle leads
@@ -53,52 +85,13 @@ func (cycleMarks) close(_ *cycle, _, x []float64) {
 	}
 }
 
-// count is a natural number. What large points to never changes.
-type count struct {
-	small uint64
-	large *big.Int // if not nil, the number
+// unweighted counts trees in a semiring of numbers. It is for a sentence that has no
+// cycle's symbol in any tree, and drops them.
+type unweighted[V comparable] struct{ semiring[V] }
+
+func newCountingPass[V comparable](e *Engine, numbers semiring[V]) *pass[V] {
+	return newPass(e, unweighted[V]{numbers}, func(p *pass[V]) { p.sweepNulls() })
 }
 
-func (c count) exact() *big.Int {
-	if c.large != nil {
-		return c.large
-	}
-	return new(big.Int).SetUint64(c.small)
-}
-
-// counts is for a sentence that has no cycle's symbol in any tree, and drops them.
-type counts struct{}
-
-func (e *Engine) newCountingPass() *pass[count] {
-	return newPass(e, counts{}, func(p *pass[count]) { p.sweepNulls() })
-}
-
-func (counts) zero() count      { return count{} }
-func (counts) of(float64) count { return count{small: 1} }
-
-func (counts) addProduct(sum, x, y count) count {
-	if sum.large == nil && x.large == nil && y.large == nil {
-		high, low := bits.Mul64(x.small, y.small)
-		if total, carry := bits.Add64(sum.small, low, 0); high|carry == 0 {
-			return count{small: total}
-		}
-	}
-	if x == (count{}) || y == (count{}) {
-		return sum
-	}
-	total := new(big.Int).Mul(x.exact(), y.exact())
-	return count{large: total.Add(total, sum.exact())}
-}
-
-func (c counts) addRows(values, factors []count, ops []simd.RowOp, lanes int) {
-	for _, op := range ops {
-		dst, factor := values[op.Dst:][:lanes], factors[op.Factor]
-		for i, value := range values[op.Src:][:lanes] {
-			if value != (count{}) {
-				dst[i] = c.addProduct(dst[i], value, factor)
-			}
-		}
-	}
-}
-
-func (counts) close(_ *cycle, _, x []count) { clear(x) }
+func (u unweighted[V]) of(float64) V           { return u.semiring.of(1) }
+func (unweighted[V]) close(_ *cycle, _, x []V) { clear(x) }

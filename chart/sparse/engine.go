@@ -51,10 +51,12 @@ type Engine struct {
 	wide     func() *pass[wide]
 	viterbi  func() *pass[float64]
 	marking  func() *pass[float64]
-	counting func() *pass[count]
+	counting func() *pass[float64]
 	prefixes func() (*prefixTables, error)
 	// nullClosure passes the uses of empty trees down to their parts.
 	nullClosure func() *grammar.Closure
+	// residueCharts serve the passes of all primes.
+	residueCharts sync.Pool
 }
 
 // none stands for a missing symbol or node.
@@ -112,7 +114,8 @@ func (e *Engine) weight(rule int32) float64 {
 }
 
 // Compile prepares a grammar, which must not change afterwards. It fails if
-// empty or unary rules give some tree's weights an infinite sum.
+// empty or unary rules give some trees' weights an infinite sum, or make a tree
+// without words enormous.
 func Compile(g *grammar.Grammar) (*Engine, error) {
 	e, err := compile(g)
 	if err != nil {
@@ -124,7 +127,7 @@ func Compile(g *grammar.Grammar) (*Engine, error) {
 	e.wide = sync.OnceValue(func() *pass[wide] { return newSumPass(e, wideNumbers{}) })
 	e.viterbi = sync.OnceValue(e.newViterbiPass)
 	e.marking = sync.OnceValue(e.newMarkingPass)
-	e.counting = sync.OnceValue(e.newCountingPass)
+	e.counting = sync.OnceValue(func() *pass[float64] { return newCountingPass(e, probabilities{}) })
 	e.prefixes = sync.OnceValues(e.newPrefixTables)
 	e.nullClosure = sync.OnceValue(e.newNullClosure)
 	return e, nil

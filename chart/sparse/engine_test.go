@@ -2,7 +2,9 @@ package sparse
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"math/big"
 	"os"
 	"path/filepath"
 	"slices"
@@ -146,4 +148,33 @@ func TestConcurrentUse(t *testing.T) {
 		})
 	}
 	workers.Wait()
+}
+
+// doubling has categories that are each two of the next, down to some last rules.
+func doubling(levels int, last string) *grammar.Grammar {
+	text := "S -> 'a' C0"
+	for i := range levels {
+		text += fmt.Sprintf("; C%d -> C%d C%d", i, i+1, i+1)
+	}
+	return grammar.MustParse(fmt.Sprintf("%s; C%d -> %s", text, levels, last))
+}
+
+func TestHugeCounts(t *testing.T) {
+	p := parserOf(t, "S -> S S | 'a'")
+	for _, n := range []int64{29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 70, 150} {
+		catalan := new(big.Int).Binomial(2*n, n)
+		expectNear(t, "a Catalan number", p.Count(slices.Repeat([]string{"a"}, int(n+1))).String(), catalan.Div(catalan, big.NewInt(n+1)).String(), 0)
+	}
+
+	p, err := New(doubling(10, "X | Y | ; X -> ; Y -> "))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectNear(t, "past float64", p.Count([]string{"a"}).String(), new(big.Int).Exp(big.NewInt(3), big.NewInt(1024), nil).String(), 0)
+}
+
+func TestAnEnormousEmptyTreeIsRefused(t *testing.T) {
+	if _, err := New(doubling(40, "")); err == nil || !strings.Contains(err.Error(), `inline:26: the smallest tree of "C24"`) {
+		t.Errorf("got %v", err)
+	}
 }

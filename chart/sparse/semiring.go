@@ -27,12 +27,12 @@ type pass[V comparable] struct {
 	ring semiring[V]
 	// The weights of each rule, of each symbol's empty trees, and of each unary edge.
 	ofRule, ofNull, ofUnary []V
-	charts                  sync.Pool
+	charts                  *sync.Pool
 }
 
 // newPass weighs the rules, has weighNulls fill ofNull, and weighs the unary edges.
 func newPass[V comparable](e *Engine, ring semiring[V], weighNulls func(*pass[V])) *pass[V] {
-	p := &pass[V]{Engine: e, ring: ring, ofRule: make([]V, len(e.rules)), ofUnary: make([]V, len(e.unaries.members))}
+	p := &pass[V]{Engine: e, ring: ring, charts: new(sync.Pool), ofRule: make([]V, len(e.rules)), ofUnary: make([]V, len(e.unaries.members))}
 	for rule := range p.ofRule {
 		p.ofRule[rule] = ring.of(e.weight(int32(rule)))
 	}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -227,8 +228,8 @@ func BenchmarkEM(b *testing.B) {
 	})
 }
 
-// BenchmarkMillionRules reads and compiles a grammar of 2,000 categories, half of whose
-// rules have one word and half two to five categories.
+// BenchmarkMillionRules reads and compiles a grammar of 2,000 categories, and parses a
+// word. Half the rules have one word, and half two to five categories.
 func BenchmarkMillionRules(b *testing.B) {
 	const rules, categories = 1_000_000, 2000
 	random := rand.New(rand.NewPCG(1, 1))
@@ -243,6 +244,7 @@ func BenchmarkMillionRules(b *testing.B) {
 		}
 		text.WriteString(" [0.002]\n")
 	}
+	runtime.GC()
 	processorTime(b, func() {
 		if parse := compileText(b, text.String()).Parse([]string{"w0"}); parse.Status != model.OK {
 			b.Fatal(parse.Reason)

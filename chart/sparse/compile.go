@@ -1,11 +1,8 @@
 package sparse
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
 )
 
@@ -26,7 +23,7 @@ type draft struct {
 }
 
 func compile(g *grammar.Grammar) (*Engine, error) {
-	c := compiler{Engine: &Engine{grammar: g, words: map[string]int32{}}, hidden: map[pair]int32{}}
+	c := compiler{Engine: &Engine{grammar: g, words: make(map[string]int32, len(g.Symbols))}, hidden: map[pair]int32{}}
 	for i, symbol := range g.Symbols {
 		if symbol.Terminal {
 			c.words[symbol.Name] = int32(i)
@@ -65,7 +62,7 @@ func compile(g *grammar.Grammar) (*Engine, error) {
 func (c *compiler) draftRules() (lexical []int32) {
 	g := c.grammar
 	c.rules = slices.Repeat([]rule{{none, pair{none, none}}}, len(g.Rules))
-	c.drafts = make([]draft, 0, len(g.Rules))
+	c.drafts, lexical = make([]draft, 0, len(g.Rules)), make([]int32, 0, len(g.Rules))
 	for i, useful := range g.Useful() {
 		children := g.Rules[i].Children
 		switch {
@@ -158,8 +155,12 @@ func (c *compiler) number(lexical []int32, unaries []unary) (ends []int32) {
 // binarize threads the rules through a trie of states, and indexes each way to
 // take one more child.
 func (c *compiler) binarize() {
-	trie := map[pair]int32{}
-	var finishes []finish
+	prefixes := 0
+	for _, d := range c.drafts {
+		prefixes += max(len(d.children)-2, 0)
+	}
+	trie, finishes := make(map[pair]int32, prefixes), make([]finish, 0, len(c.drafts))
+	c.states = make([]pair, 0, prefixes)
 	var nullRules []int32
 	for _, d := range c.drafts {
 		r := &c.rules[d.rule]
@@ -227,13 +228,9 @@ func (c *compiler) checkEmptyTrees() error {
 			}
 		}
 		if sizes[symbol] > maxEmptyTree && !c.isHidden(int32(symbol)) {
-			return c.fault(rules[0], "give it an empty rule of its own",
-				fmt.Sprintf("the smallest tree of %q without words has more than %d nodes", c.name(int32(symbol)), maxEmptyTree))
+			return c.grammar.RuleError(rules[0], "give it an empty rule of its own",
+				"the smallest tree of %q without words has more than %d nodes", c.name(int32(symbol)), maxEmptyTree)
 		}
 	}
 	return nil
-}
-
-func (c *compiler) fault(rule int32, cure, problem string) error {
-	return &corpus.Error{File: cmp.Or(c.grammar.File, "the grammar"), Line: c.grammar.Rules[rule].Line, Problem: problem, Cure: cure}
 }

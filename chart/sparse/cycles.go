@@ -1,7 +1,6 @@
 package sparse
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -82,6 +81,6 @@ func (c *compiler) divergence(loop *cycle) error {
 	for _, l := range loop.links {
 		rule = min(rule, c.unaries.members[l.unary].rule)
 	}
-	return c.fault(rule, "make the probabilities of each category sum to exactly 1",
-		fmt.Sprintf("the weights of the cycle through %s, which adds no word, have no finite sum", strings.Join(names, ", ")))
+	return c.grammar.RuleError(rule, "make the probabilities of each category sum to exactly 1",
+		"the weights of the cycle through %s, which adds no word, have no finite sum", strings.Join(names, ", "))
 }

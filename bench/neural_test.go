@@ -53,12 +53,13 @@ func exampleLengths(text *lexicon.Text) (lengths []int) {
 }
 
 // stepOperations counts the multiplications and additions of a step's matrix
-// products and split points, forward and back.
+// products and split points. It leaves out the backward pass over phrases,
+// which visits only some of them, and so errs on the low side.
 func stepOperations(size dense.Size, lengths []int) float64 {
 	m, t, d := size.Phrases, size.Preterminals, vectorWidth
 	charts := 0
 	for _, n := range lengths {
-		charts += 6*m*m*max(n*(n-1)-2, 0) + m*(n*n*n-n) + 12*n*t*m
+		charts += 2*m*m*max(n*(n-1)-2, 0) + m*(n*n*n-n)/3 + 12*n*t*m
 	}
 	network := 6 * d * (size.Symbols*t + 2*size.States()*m + d*(m+2*size.States()+5*t))
 	return float64(network) + batchSentences*float64(charts)/float64(len(lengths))

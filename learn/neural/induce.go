@@ -22,22 +22,25 @@ const (
 	defaultMaxLength = 40   // a sentence's cost is at least the square of its length
 	maxMembers       = 256
 
+	// Of a larger text, a sample of this size is counted and trained on: it is
+	// what the longest run reads, and more than the counts need.
+	sampleTokens = 2_000_000
+
 	// A small text gets fewer steps, as more passes would only learn it by heart.
 	mostPasses  = 20
 	fewestSteps = 400
 )
 
-// budget is what an effort buys.
+// budget is what an effort buys. Longer runs do best at a lower rate.
 type budget struct {
-	members      int
-	sampleTokens int // the most text to count evidence from and train on
-	recipe
+	members, steps int
+	rate           float64
 }
 
 var budgets = map[model.Effort]budget{
-	model.Quick:  {2, 2e6, recipe{phrases: 64, preterminals: 128, width: 64, batch: 16, steps: 1500, rate: 0.005}},
-	model.Normal: {8, 2e6, recipe{phrases: 64, preterminals: 128, width: 64, batch: 16, steps: 2500, rate: 0.004}},
-	model.Best:   {16, 2e6, recipe{phrases: 64, preterminals: 128, width: 64, batch: 16, steps: 8000, rate: 0.003}},
+	model.Quick:  {members: 4, steps: 1200, rate: 0.01},
+	model.Normal: {members: 8, steps: 2500, rate: 0.008},
+	model.Best:   {members: 16, steps: 6000, rate: 0.006},
 }
 
 // Induce learns an ensemble of grammars from the words of a text, and from any
@@ -59,10 +62,10 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 		return nil, errors.New("there are no sentences to learn from")
 	}
 
-	m := newMaterial(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: options.PlainPunctuation}, plan.sampleTokens)
+	m := newMaterial(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: options.PlainPunctuation}, sampleTokens)
 	if len(m.sampled) < text.Len() {
 		run.Report(model.Progress{Note: fmt.Sprintf(
-			"learning the words of all %d sentences, and the grammar from a sample of %d, as many as this effort can use", text.Len(), len(m.sampled))})
+			"learning the words of all %d sentences, and the grammar from a sample of %d", text.Len(), len(m.sampled))})
 	}
 	maxLength := cmp.Or(options.MaxLength, defaultMaxLength)
 	if taken := m.chooseExamples(maxLength, false); options.MaxLength == 0 && taken < 0.5 {
@@ -80,10 +83,11 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	m.evidence = m.gatherEvidence(direction)
 	m.learnCorrections()
 
-	plan.steps = cmp.Or(options.Steps, min(plan.steps, max(fewestSteps, mostPasses*len(m.examples)/plan.batch)))
+	r := recipe{phrases: 64, preterminals: 128, width: 64, batch: 16, rate: plan.rate}
+	r.steps = cmp.Or(options.Steps, min(plan.steps, max(fewestSteps, mostPasses*len(m.examples)/r.batch)))
 	return fit.Plan[*member]{
-		Members: cmp.Or(options.Members, plan.members), Steps: plan.steps,
-		Start: func(index int) fit.Learner[*member] { return newLearner(m, plan.recipe, options.Seed, index) },
+		Members: cmp.Or(options.Members, plan.members), Steps: r.steps,
+		Start: func(index int) fit.Learner[*member] { return newLearner(m, r, options.Seed, index) },
 		Load:  loadMember,
 		Join:  func(members []*member) model.Model { return ensemble.New(members) },
 	}.Run(ctx, run)

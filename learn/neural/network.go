@@ -38,7 +38,7 @@ const tagBlocks = 2
 
 // likenessGain is the length of a symbol's first vector. Long ones make alike
 // symbols share their preterminals from the first step.
-const likenessGain = 6
+const likenessGain = 10
 
 // smallestRule is the floor under each child's probability. It keeps every
 // sentence possible, and the chart's products clear of denormal numbers.

@@ -180,11 +180,14 @@ func (c *induction) readGrammar() error {
 
 // text is the sentences besides those of --brackets, which may be all there is.
 func (c *induction) text(paths []string) espalier.Sentences {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return sameFile(path, c.bracketsPath) })
-	if len(paths) == 0 && c.bracketsPath != "" {
-		return func(func(corpus.Sentence, error) bool) {}
+	others := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return sameFile(path, c.bracketsPath) })
+	if len(others) == 0 && c.bracketsPath != "" {
+		if len(paths) > 0 || isTerminal(os.Stdin) {
+			return func(func(corpus.Sentence, error) bool) {}
+		}
+		c.input.required = false
 	}
-	return c.sentences(&c.input, paths...)
+	return c.sentences(&c.input, others...)
 }
 
 // load reads the checkpoint, if the user asked to resume.

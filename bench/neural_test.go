@@ -101,7 +101,7 @@ func BenchmarkNeuralTraining(b *testing.B) {
 	b.Run("FastTNPCFG", func(b *testing.B) {
 		python := setting(b, "TORCH_PYTHON", "a Python that has PyTorch")
 		arguments := []string{"testdata/fast_tnpcfg.py", setting(b, "TN_PCFG", "a checkout of sustcsonglin/TN-PCFG")}
-		const batches = 6
+		const batches = 3
 		lengths := exampleLengths(text)
 		for i := range batches {
 			arguments = append(arguments, strconv.Itoa(lengths[(2*i+1)*len(lengths)/(2*batches)]))

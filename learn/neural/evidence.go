@@ -17,9 +17,10 @@ type evidence struct {
 	direction model.Direction
 	classes   []uint8 // of each symbol
 	traits    []traits
-	counts    []float32 // of each word
-	total     float32   // of all words, punctuation aside
-	pairs     map[[2]int32]int32
+
+	// For each token of the sample that follows a word: the log of how much more
+	// often the two words are neighbours than chance would have it.
+	glues []float32
 
 	adjacent classTable // how much one class attracts another as the next word
 	oneApart classTable // and as the word after the next
@@ -82,15 +83,14 @@ type side struct {
 
 func (m *material) gatherEvidence(direction model.Direction) *evidence {
 	words, symbols := len(m.wordCounts), len(m.symbolCounts)
-	e := &evidence{
-		direction: direction, classes: m.classify(), counts: m.wordCounts,
-		traits: make([]traits, words), pairs: map[[2]int32]int32{},
-	}
+	e := &evidence{direction: direction, classes: m.classify(), traits: make([]traits, words)}
+	var total float32 // of words, punctuation aside
 	for s := range m.sample() {
-		e.total += float32(len(s.Words))
+		total += float32(len(s.Words))
 	}
+	e.glues = m.glues(total)
 	for word, spelling := range m.lexicon.Words {
-		e.traits[word].common = min(max(log(2000*e.counts[word]/max(e.total, 1)), 0), 5) / 2
+		e.traits[word].common = min(max(log(2000*m.wordCounts[word]/max(total, 1)), 0), 5) / 2
 		if initial, _ := utf8.DecodeRuneInString(spelling); unicode.IsUpper(initial) {
 			e.traits[word].capitalised = 1
 		}
@@ -117,7 +117,6 @@ func (m *material) gatherEvidence(direction model.Direction) *evidence {
 				continue
 			}
 			previous := places[i-1].word
-			e.pairs[[2]int32{previous, p.word}]++
 			before.commonness[p.word] += e.traits[previous].common
 			after.commonness[previous] += e.traits[p.word].common
 		}
@@ -125,7 +124,7 @@ func (m *material) gatherEvidence(direction model.Direction) *evidence {
 	e.adjacent.associate()
 	e.oneApart.associate()
 
-	usualCommonness := simd.Sum(before.commonness) / max(e.total-simd.Sum(before.boundaries), 1)
+	usualCommonness := simd.Sum(before.commonness) / max(total-simd.Sum(before.boundaries), 1)
 	before.estimate(m, usualCommonness, func(word int, edge, commonness, variety float32) {
 		t := &e.traits[word]
 		t.first, t.commonBefore, t.varietyBefore = edge, commonness, variety
@@ -173,8 +172,27 @@ func (s *side) estimate(m *material, usualCommonness float32, set func(word int,
 	}
 }
 
-// glue is the log of how much more often one word follows another than chance
-// would have it.
-func (e *evidence) glue(first, second int32) float32 {
-	return log((float32(e.pairs[[2]int32{first, second}]) + 1) / (e.counts[first]*e.counts[second]/e.total + 1))
+// glues measures each pair of neighbours in the sample, of so many words. That
+// spares training a search of the pairs for every word that it reads.
+func (m *material) glues(words float32) (glues []float32) {
+	pairs := map[[2]int32]int32{}
+	for s := range m.sample() {
+		for i := range s.Words {
+			if s.Gaps[i] != lexicon.Boundary {
+				pairs[[2]int32{s.word(i - 1), s.word(i)}]++
+			}
+		}
+	}
+	for s := range m.sample() {
+		before := len(glues)
+		glues = append(glues, make([]float32, len(s.tokens))...)
+		for i, position := range s.Words {
+			if s.Gaps[i] != lexicon.Boundary {
+				first, second := s.word(i-1), s.word(i)
+				expected := m.wordCounts[first] * m.wordCounts[second] / words
+				glues[before+position] = log((float32(pairs[[2]int32{first, second}]) + 1) / (expected + 1))
+			}
+		}
+	}
+	return glues
 }

@@ -125,19 +125,24 @@ func newSoftmax(table simd.Matrix, base []float32, width int) *softmax {
 	return &softmax{table: table, base: base, transposed: simd.NewMatrix(width, table.Columns), totals: simd.Floats(table.Columns)}
 }
 
+// blockItems is how many rows of a table go through several operations at a
+// time, so that they stay in the cache from one to the next.
+const blockItems = 48
+
 func (s *softmax) forward(items, contexts simd.Matrix) {
 	s.items, s.contexts = items, contexts
 	simd.Transpose(s.transposed, contexts)
-	simd.Product(s.table, items, s.transposed)
-	// Scores stay far from the ±87 where Exp gives out, so none is subtracted.
-	if s.table.Stride == s.table.Columns {
-		simd.Exp(s.table.Values, s.table.Values, 0)
-	} else {
-		for item := range s.table.Rows {
-			simd.Exp(s.table.Row(item), s.table.Row(item), 0)
+	clear(s.totals)
+	for first := 0; first < items.Rows; first += blockItems {
+		end := min(first+blockItems, items.Rows)
+		block := s.table.SliceRows(first, end)
+		simd.Product(block, items.SliceRows(first, end), s.transposed)
+		// Scores stay far from the ±87 where Exp gives out, so none is subtracted.
+		for row := range block.Rows {
+			simd.Exp(block.Row(row), block.Row(row), 0)
 		}
+		simd.AddProduct(simd.Shape(s.totals, 1, block.Columns), simd.Shape(s.base[first:], 1, block.Rows), block)
 	}
-	simd.Product(simd.Shape(s.totals, 1, s.table.Columns), simd.Shape(s.base, 1, s.table.Rows), s.table)
 	for context, total := range s.totals {
 		s.totals[context] = 1 / total
 	}
@@ -146,13 +151,20 @@ func (s *softmax) forward(items, contexts simd.Matrix) {
 	}
 }
 
-// backward takes the expected count of each entry, which it overwrites. It
+// backward takes the expected count of each entry, and leaves zeros there. It
 // sets itemSlope and adds to contextSlope.
 func (s *softmax) backward(itemSlope, contextSlope, counts simd.Matrix) {
 	sumRows(s.totals, counts)
-	for item := range counts.Rows {
-		simd.AddMultiplied(counts.Row(item), s.table.Row(item), s.totals, -1)
+	for first := 0; first < counts.Rows; first += blockItems {
+		end := min(first+blockItems, counts.Rows)
+		block := counts.SliceRows(first, end)
+		for row := range block.Rows {
+			simd.AddMultiplied(block.Row(row), s.table.Row(first+row), s.totals, -1)
+		}
+		simd.Product(itemSlope.SliceRows(first, end), block, s.contexts)
+		simd.AddTransposedProduct(contextSlope, block, s.items.SliceRows(first, end))
+		for row := range block.Rows {
+			clear(block.Row(row))
+		}
 	}
-	simd.Product(itemSlope, counts, s.contexts)
-	simd.AddTransposedProduct(contextSlope, counts, s.items)
 }

@@ -95,13 +95,10 @@ func (l *learner) gradient(step int) (objective float64) {
 	l.engine.Refresh()
 	g, counts, s := l.engine.Grammar, l.counts, &l.sentence
 	strength := 1 - (1-lastStrength)*float32(step)/float32(l.steps)
-	clear(counts.Root)
-	clear(counts.Children.Values)
-	clear(counts.Emissions.Values)
 	for turn := step * l.batch; turn < (step+1)*l.batch; turn++ {
 		example := l.exampleAt(turn)
 		l.read(s, l.formsOf(example))
-		s.steer(l.evidence, strength)
+		s.steer(l.evidence, example, strength)
 		s.forbid(l.bracketsOf(example))
 		logScore := s.chart.Inside(l.engine, s.symbols, &s.prior)
 		if math.IsInf(logScore, 0) {

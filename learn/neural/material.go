@@ -30,7 +30,10 @@ type material struct {
 }
 
 // example is a sentence to learn from, or a piece of one.
-type example struct{ sentence, start, end int32 }
+type example struct {
+	sentence, start, end int32
+	before               int32 // how many tokens of the sample precede it
+}
 
 // newMaterial builds the lexicon from the whole text, and samples sentences of
 // about so many tokens in all, with every one that has brackets.
@@ -104,7 +107,7 @@ func (m *material) chooseExamples(maxLength int, pieces bool) float64 {
 		}
 		taken += len(forms)
 		for piece := range lexicon.Pieces(len(forms), maxLength, func(at int) bool { return m.forms[forms[at]].Punctuation }) {
-			e := example{i, int32(piece.Start), int32(piece.End)}
+			e := example{i, int32(piece.Start), int32(piece.End), int32(all - len(forms) + piece.Start)}
 			if m.examples = append(m.examples, e); bracketed {
 				m.bracketed = append(m.bracketed, e)
 			}

@@ -134,7 +134,7 @@ func (n *network) forward() {
 }
 
 // backward sets every slope from the expected count of each rule, and leaves
-// counts in disorder.
+// counts at zero for the next step.
 func (n *network) backward(counts *dense.Grammar) {
 	g, stateSlope := n.grammar, n.states.slope
 
@@ -142,6 +142,7 @@ func (n *network) backward(counts *dense.Grammar) {
 	rootScores := simd.Shape(counts.Root, g.States(), 1)
 	simd.Product(stateSlope, rootScores, n.root.value)
 	simd.TransposedProduct(n.root.slope, rootScores, n.states.value)
+	clear(counts.Root)
 
 	clear(n.parentSlope.Values)
 	for i, side := range n.children {

@@ -69,11 +69,11 @@ func (s *sentence) punctuate() {
 	s.spreadScores()
 }
 
-// steer sets the prior for training, from punctuation and from evidence.
-func (s *sentence) steer(e *evidence, strength float32) {
+// steer sets the prior for training on an example, from punctuation and from evidence.
+func (s *sentence) steer(e *evidence, of example, strength float32) {
 	s.resetScores()
 	s.scorePunctuation()
-	e.addScores(s, strength)
+	e.addScores(s, e.glues[of.before:], strength)
 	s.spreadScores()
 }
 

@@ -71,7 +71,7 @@ type gapScores struct {
 }
 
 // scoreGap returns what the gap before word i of places adds.
-func (e *evidence) scoreGap(places []place, i int) (g gapScores) {
+func (e *evidence) scoreGap(places []place, i int, glue float32) (g gapScores) {
 	var previous, next *traits
 	if i > 0 {
 		p := places[i-1]
@@ -86,9 +86,8 @@ func (e *evidence) scoreGap(places []place, i int) (g gapScores) {
 	}
 	atEdge := previous == nil || next == nil
 	atBoundary := atEdge || places[i].before == boundaryClass
-	var glue float32
-	if !atBoundary {
-		glue = e.glue(places[i-1].word, places[i].word)
+	if atBoundary {
+		glue = 0
 	}
 	across := func(w *edgeWeights, outer *traits) float32 {
 		switch {
@@ -105,11 +104,19 @@ func (e *evidence) scoreGap(places []place, i int) (g gapScores) {
 }
 
 // addScores adds strength times the evidence to the score of each span of words.
-func (e *evidence) addScores(s *sentence, strength float32) {
+// Glues has an entry for each token.
+func (e *evidence) addScores(s *sentence, glues []float32, strength float32) {
 	s.places, s.gaps = e.read(s.places, s), s.gaps[:0]
 	n := len(s.places)
 	for i := range n + 1 {
-		s.gaps = append(s.gaps, e.scoreGap(s.places, i))
+		next, glue := i, float32(0) // the word after the gap, in the text's own order
+		if e.direction == model.HeadLast {
+			next = n - i
+		}
+		if next < n {
+			glue = glues[s.Words[next]]
+		}
+		s.gaps = append(s.gaps, e.scoreGap(s.places, i, glue))
 	}
 	for start, a := range s.places {
 		holds := false

@@ -47,7 +47,7 @@ func (m *material) learnCorrections() {
 		m.read(&s, m.formsOf(example))
 		rate := firstRate * float32(updates-update) / float32(updates)
 		// Judged at a middling strength, the prior is not yet sure of itself.
-		s.steer(e, 0.5)
+		s.steer(e, example, 0.5)
 		s.chart.Inside(engine, s.symbols, &s.prior)
 		free := s.chart.Outside().Clone()
 		s.forbid(m.bracketsOf(example))

@@ -53,21 +53,24 @@ func exampleLengths(text *lexicon.Text) (lengths []int) {
 }
 
 // stepOperations counts the multiplications and additions of a step's matrix
-// products and split points. It leaves out the backward pass over phrases,
-// which visits only some of them, and so errs on the low side.
-func stepOperations(size dense.Size, lengths []int) float64 {
+// products and split points, forward and back. The backward pass visits only
+// some phrases, so the work really done lies between least and all.
+func stepOperations(size dense.Size, lengths []int) (least, all float64) {
 	m, t, d := size.Phrases, size.Preterminals, vectorWidth
-	charts := 0
+	words, phrases := 0, 0
 	for _, n := range lengths {
-		charts += 2*m*m*max(n*(n-1)-2, 0) + m*(n*n*n-n)/3 + 12*n*t*m
+		words += 12 * n * t * m
+		phrases += 2*m*m*max(n*(n-1)-2, 0) + m*(n*n*n-n)/3
 	}
 	network := 6 * d * (size.Symbols*t + 2*size.States()*m + d*(m+2*size.States()+5*t))
-	return float64(network) + batchSentences*float64(charts)/float64(len(lengths))
+	perBatch := batchSentences / float64(len(lengths))
+	least = float64(network) + perBatch*float64(words+phrases)
+	return least, least + 2*perBatch*float64(phrases)
 }
 
 // trainOneMember returns its sentences a second, all preparation included, and
-// its GFLOP/s.
-func trainOneMember(b *testing.B, text *lexicon.Text) (rate, gigaflops float64) {
+// its GFLOP/s by both counts.
+func trainOneMember(b *testing.B, text *lexicon.Text) (rate, least, all float64) {
 	var learned model.Model
 	for b.Loop() {
 		learned, _ = induce(b, text, model.Options{Members: 1, Steps: memberSteps}, 1)
@@ -81,22 +84,23 @@ func trainOneMember(b *testing.B, text *lexicon.Text) (rate, gigaflops float64) 
 		b.Fatal(err)
 	}
 	steps := float64(b.N*memberSteps) / b.Elapsed().Seconds()
-	rate, gigaflops = steps*batchSentences, steps*stepOperations(grammar.Size, exampleLengths(text))/1e9
-	b.ReportMetric(rate, "sentences/s")
-	b.ReportMetric(gigaflops, "GFLOP/s")
-	return rate, gigaflops
+	least, all = stepOperations(grammar.Size, exampleLengths(text))
+	b.ReportMetric(steps*batchSentences, "sentences/s")
+	return steps * batchSentences, steps * least / 1e9, steps * all / 1e9
 }
 
 func BenchmarkNeuralTraining(b *testing.B) {
 	text := textOf(b, "wsj/train.mrg", "wsj/extra.tagged")
 	b.Run("OpenBLAS", func(b *testing.B) {
 		peer := openBLAS(b)
-		_, gigaflops := trainOneMember(b, text)
-		best := 0.0
+		_, least, all := trainOneMember(b, text)
+		mean := 0.0
 		for _, p := range trainingProducts {
-			best = max(best, peer(b, p))
+			mean += peer(b, p) / float64(len(trainingProducts))
 		}
-		b.ReportMetric(gigaflops/best, "×OpenBLAS")
+		b.ReportMetric(mean, "OpenBLAS-GFLOP/s")
+		b.ReportMetric(least/mean, "least×OpenBLAS")
+		b.ReportMetric(all/mean, "all×OpenBLAS")
 	})
 	b.Run("FastTNPCFG", func(b *testing.B) {
 		python := setting(b, "TORCH_PYTHON", "a Python that has PyTorch")
@@ -106,7 +110,7 @@ func BenchmarkNeuralTraining(b *testing.B) {
 		for i := range batches {
 			arguments = append(arguments, strconv.Itoa(lengths[(2*i+1)*len(lengths)/(2*batches)]))
 		}
-		rate, _ := trainOneMember(b, text)
+		rate, _, _ := trainOneMember(b, text)
 		b.ReportMetric(rate/figureFrom(b, exec.CommandContext(b.Context(), python, arguments...)), "×FastTNPCFG")
 	})
 	b.Run("TwoThreads", func(b *testing.B) {

@@ -7,6 +7,11 @@ import (
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
+// A span less likely than this adds nothing to the counts, which keeps denormal
+// numbers out of the products. It is tiny because a rule that EM once leaves
+// without a count is gone for good.
+const uncounted = 1e-10
+
 // Gradients are summed in single precision over at most this many sentences.
 const gradientSentences = 128
 
@@ -70,7 +75,7 @@ func (c *FullChart) addGradient() {
 func (c *FullChart) passToWords(start, end int) {
 	e, cell := c.engine, c.cell(start, end)
 	slopes := c.outside.Row(cell)
-	if c.exponent[cell] == impossible || simd.Dot(slopes, c.inside.Row(cell)) < negligible {
+	if c.exponent[cell] == impossible || simd.Dot(slopes, c.inside.Row(cell)) < uncounted {
 		clear(slopes)
 		c.top[cell] = impossible
 		return

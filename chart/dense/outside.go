@@ -7,14 +7,17 @@ import (
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
-// A span is live if its posterior is at least this, which is about the rounding
-// error of the others. Only live spans pass anything down to their parts: under
-// a trained grammar that spares most of the backward pass.
-const negligible = 1e-6
+// leastNegligible is about the rounding error of a posterior.
+const leastNegligible = 1e-6
 
 // backward is the part of a chart that Outside fills. A slope is the gradient
 // of the sentence's log score.
 type backward struct {
+	// A span is live if its posterior is at least Negligible, or leastNegligible
+	// if that is more. Only live spans pass anything down to their parts, which
+	// spares most of the backward pass under a trained grammar.
+	Negligible float32
+
 	// These have a row for each live span, widest first.
 	live        int
 	liveInside  simd.Matrix
@@ -23,6 +26,8 @@ type backward struct {
 
 	// The live spans, by where they start and by where they end.
 	byStart, byEnd [][]simd.Term
+
+	leftSiblings, rightSiblings simd.Walk
 
 	wordSlopes, tags simd.Matrix // for each token: like childSlopes, and see Tags
 	posteriors       span.Table
@@ -49,6 +54,8 @@ func (c *Chart) Outside() *span.Table {
 		return &c.posteriors
 	}
 
+	negligible := max(c.Negligible, leastNegligible)
+	c.leftSiblings, c.rightSiblings = c.left.walk(n+1), c.right.walk(n+1)
 	c.posteriors.From(0)[n] = 1
 	simd.Scale(c.outside.Row(0), c.engine.Root, 1/c.total)
 	c.admit(0, n)
@@ -82,10 +89,9 @@ func (c *Chart) gather(slope []float32, start, end int) bool {
 		return false
 	}
 	m := c.engine.Phrases
-	rightSiblings, leftSiblings := c.right.walk(c.tokens+1), c.left.walk(c.tokens+1)
-	rightSiblings.Row, leftSiblings.Row = end, start
-	simd.SumListed(slope[:m], &c.outside, &rightSiblings, c.byStart[start], exponent)
-	simd.SumListed(slope[m:], &c.outside, &leftSiblings, c.byEnd[end], exponent)
+	c.rightSiblings.Row, c.leftSiblings.Row = end, start
+	simd.SumListed(slope[:m], &c.outside, &c.rightSiblings, c.byStart[start], exponent)
+	simd.SumListed(slope[m:], &c.outside, &c.leftSiblings, c.byEnd[end], exponent)
 	return true
 }
 

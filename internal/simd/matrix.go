@@ -1,6 +1,9 @@
 package simd
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+)
 
 // Matrix is a view of numbers in rows. Row r begins at Values[r×Stride].
 type Matrix struct {
@@ -28,6 +31,18 @@ func Shape(values []float32, rows, columns int) Matrix {
 
 // Row returns row r.
 func (m Matrix) Row(r int) []float32 { return m.Values[r*m.Stride:][:m.Columns] }
+
+// Runs yields all the values, in as few slices as the gaps between rows allow.
+func (m Matrix) Runs() iter.Seq[[]float32] {
+	return func(yield func([]float32) bool) {
+		if m.Stride == m.Columns {
+			yield(m.Values[:m.Rows*m.Columns])
+			return
+		}
+		for r := 0; r < m.Rows && yield(m.Row(r)); r++ {
+		}
+	}
+}
 
 // SliceRows returns a view of the rows from first up to end.
 func (m Matrix) SliceRows(first, end int) Matrix {

@@ -138,8 +138,8 @@ func (s *softmax) forward(items, contexts simd.Matrix) {
 		block := s.table.SliceRows(first, end)
 		simd.Product(block, items.SliceRows(first, end), s.transposed)
 		// Scores stay far from the ±87 where Exp gives out, so none is subtracted.
-		for row := range block.Rows {
-			simd.Exp(block.Row(row), block.Row(row), 0)
+		for run := range block.Runs() {
+			simd.Exp(run, run, 0)
 		}
 		simd.AddProduct(simd.Shape(s.totals, 1, block.Columns), simd.Shape(s.base[first:], 1, block.Rows), block)
 	}
@@ -163,8 +163,8 @@ func (s *softmax) backward(itemSlope, contextSlope, counts simd.Matrix) {
 		}
 		simd.Product(itemSlope.SliceRows(first, end), block, s.contexts)
 		simd.AddTransposedProduct(contextSlope, block, s.items.SliceRows(first, end))
-		for row := range block.Rows {
-			clear(block.Row(row))
+		for run := range block.Runs() {
+			clear(run)
 		}
 	}
 }

@@ -20,12 +20,16 @@ type sentence struct {
 	chart      dense.Chart
 }
 
+// A span less likely than this sways neither a gradient nor the choice of a tree.
+const negligible = 1e-4
+
 func (s *sentence) set(tokens []lexicon.Token) {
 	s.tokens, s.symbols = tokens, s.symbols[:0]
 	for _, token := range tokens {
 		s.symbols = append(s.symbols, token.Symbol)
 	}
 	s.Read(tokens)
+	s.chart.Negligible = negligible
 }
 
 // word returns the lexicon's number for the i-th word.

@@ -174,18 +174,18 @@ func (s *side) estimate(m *material, usualCommonness float32, set func(word int,
 
 // glues measures each pair of neighbours in the sample, of so many words. That
 // spares training a search of the pairs for every word that it reads.
-func (m *material) glues(words float32) (glues []float32) {
-	pairs := map[[2]int32]int32{}
+func (m *material) glues(words float32) []float32 {
+	pairs, tokens := map[[2]int32]int32{}, 0
 	for s := range m.sample() {
+		tokens += len(s.tokens)
 		for i := range s.Words {
 			if s.Gaps[i] != lexicon.Boundary {
 				pairs[[2]int32{s.word(i - 1), s.word(i)}]++
 			}
 		}
 	}
+	glues, before := make([]float32, tokens), 0
 	for s := range m.sample() {
-		before := len(glues)
-		glues = append(glues, make([]float32, len(s.tokens))...)
 		for i, position := range s.Words {
 			if s.Gaps[i] != lexicon.Boundary {
 				first, second := s.word(i-1), s.word(i)
@@ -193,6 +193,7 @@ func (m *material) glues(words float32) (glues []float32) {
 				glues[before+position] = log((float32(pairs[[2]int32{first, second}]) + 1) / (expected + 1))
 			}
 		}
+		before += len(s.tokens)
 	}
 	return glues
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
@@ -72,5 +73,16 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 	}
 	if checked != len(n.values) {
 		t.Errorf("checked %d of %d weights", checked, len(n.values))
+	}
+}
+
+func TestSoftmaxOfScoresPastTheRangeOfExp(t *testing.T) {
+	items, contexts := simd.Shape([]float32{200, 201, 0}, 3, 1), simd.Shape([]float32{1, -1}, 2, 1)
+	s := newSoftmax(simd.NewMatrix(3, 2), []float32{1, 1, 1}, 1e-20, 1)
+	s.forward(items, contexts)
+	for i, want := range []float64{1 / (1 + math.E), 1e-20, math.E / (1 + math.E), 1e-20, 1e-20, 1} {
+		if got := float64(s.table.Values[i]); math.Abs(got-want) > 1e-5*want {
+			t.Errorf("entry %d: got %g, want %g", i, got, want)
+		}
 	}
 }

@@ -40,9 +40,12 @@ const tagBlocks = 2
 // symbols share their preterminals from the first step.
 const likenessGain = 10
 
-// smallestRule is the floor under each child's probability. It keeps every
-// sentence possible, and the chart's products clear of denormal numbers.
-const smallestRule = 1e-9
+// These floors keep every sentence possible, and the chart's products clear of
+// denormal numbers.
+const (
+	smallestRule     = 1e-9
+	smallestEmission = 1e-20
+)
 
 // newNetwork starts each symbol's vector from a random projection of its row
 // in likeness. Unigram is the symbols' frequencies, a fixed part of emissions.
@@ -69,14 +72,14 @@ func newNetwork(size dense.Size, width int, unigram []float32, likeness simd.Mat
 	for side := range n.children {
 		n.children[side] = childSide{
 			newResidual(&n.parameters, size.States(), width, 1),
-			newSoftmax(sideOf(n.grammar.Children, side), slices.Repeat([]float32{1}, size.States()), width),
+			newSoftmax(sideOf(n.grammar.Children, side), slices.Repeat([]float32{1}, size.States()), smallestRule, width),
 		}
 	}
 	n.tagInput = newLinear(&n.parameters, size.Preterminals, width)
 	for range tagBlocks {
 		n.tagBlocks = append(n.tagBlocks, newResidual(&n.parameters, size.Preterminals, width, 2))
 	}
-	n.emissions = newSoftmax(n.grammar.Emissions, unigram, width)
+	n.emissions = newSoftmax(n.grammar.Emissions, unigram, smallestEmission, width)
 	n.seedPreterminals(unigram, random)
 	return n
 }
@@ -121,7 +124,6 @@ func (n *network) forward() {
 	for _, side := range n.children {
 		side.choice.forward(side.vectors.forward(states), parents)
 	}
-	simd.Rectify(g.Children.Values, g.Children.Values, smallestRule)
 
 	preterminals := states.SliceRows(g.Phrases, g.States())
 	x := n.tagInput.forward(preterminals)

@@ -1,6 +1,7 @@
 package espalier
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/espalier-nlp/espalier/corpus"
@@ -59,25 +60,33 @@ func (m *Model) withTokens(parse model.Parse, sentence corpus.Sentence) model.Pa
 }
 
 // ErrTooLong says that a sentence can have no chart.
-var ErrTooLong = fmt.Errorf("the sentence has more than %d tokens", model.MaxTokens)
+var ErrTooLong = errors.New("the sentence is too long for a chart")
 
-// Count returns the exact number of a sentence's trees, or ErrTooLong.
+// Count returns the exact number of a sentence's trees. If the sentence or its
+// chart is too large, the error is ErrTooLong.
 func (m *Model) Count(sentence corpus.Sentence) (model.Count, error) {
 	symbols, err := m.chartSymbols(sentence)
 	if err != nil {
 		return model.Count{}, err
 	}
-	return m.learned.(model.Counter).Count(symbols), nil
+	return orTooLong(m.learned.(model.Counter).Count(symbols))
 }
 
-// Chart lists the categories found over each span of a sentence, or returns
-// ErrTooLong.
+// Chart lists the categories found over each span of a sentence, or fails as
+// Count does.
 func (m *Model) Chart(sentence corpus.Sentence, kind model.ChartKind) ([]model.ChartEntry, error) {
 	symbols, err := m.chartSymbols(sentence)
 	if err != nil {
 		return nil, err
 	}
-	return m.learned.(model.Charter).Chart(symbols, kind), nil
+	return orTooLong(m.learned.(model.Charter).Chart(symbols, kind))
+}
+
+func orTooLong[T any](result T, err error) (T, error) {
+	if err != nil {
+		err = fmt.Errorf("%w: %w", ErrTooLong, err)
+	}
+	return result, err
 }
 
 func (m *Model) chartSymbols(sentence corpus.Sentence) ([]string, error) {

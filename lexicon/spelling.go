@@ -100,6 +100,12 @@ func (l *Lexicon) LogProb(token Token, spelling string) float64 {
 	return math.Log(m.novelty[token.Symbol]/total) + m.spellingLogProb(l.fold(spelling))
 }
 
+// NewWordLogProb is the log probability of a token among new words that together
+// weigh so many occurrences. None may weigh more than a tenth of a word seen once.
+func (l *Lexicon) NewWordLogProb(token string, occurrences float64) float64 {
+	return min(l.SpellingLogProb(token), math.Log(0.1/occurrences))
+}
+
 // Count is how often the text has a symbol.
 func (l *Lexicon) Count(symbol int) int { return l.members().count(int32(symbol)) }
 

@@ -32,9 +32,9 @@ type Ranker interface {
 
 // Counter counts the trees of a sentence.
 type Counter interface {
-	// Count is zero for a rejected sentence. The sentence has at most
-	// MaxTokens tokens.
-	Count(tokens []string) Count
+	// Count is zero for a rejected sentence. It fails if the sentence, or its
+	// chart, is too large.
+	Count(tokens []string) (Count, error)
 }
 
 // Count is an exact number of trees. Its zero value is zero.
@@ -57,9 +57,9 @@ func (c Count) String() string {
 // Charter shows its chart, for teaching and for debugging a grammar.
 type Charter interface {
 	// Chart lists the categories found over each span, also of a rejected
-	// sentence: narrowest span first, then from the left. The sentence has at
-	// most MaxTokens tokens.
-	Chart(tokens []string, kind ChartKind) []ChartEntry
+	// sentence: narrowest span first, then from the left. It fails if the
+	// sentence, or its chart, is too large.
+	Chart(tokens []string, kind ChartKind) ([]ChartEntry, error)
 }
 
 // ChartKind says what the numbers in a chart are.

@@ -31,8 +31,13 @@ type chart[V comparable] struct {
 	values []V
 	used   int32
 	blank  []V
-	lists  int // the size of the columns' lists, which counts towards the limit
-	full   bool
+
+	otherBytes    int // what counts towards the limit besides values
+	full, hasTurn bool
+	freePages     func() // nil unless the chart is large
+
+	// shift is the power of two by which the seeds so far have been scaled, in all.
+	shift int
 
 	// Of the column in hand:
 	width  int32   // of its rows, padding included
@@ -109,9 +114,9 @@ func (p *pass[V]) begin(s Sentence, keep detail, use func(*chart[V]) error) erro
 			rowOf: make([]int32, p.nodes()), live: newBitset(len(p.symbols)), viable: newBitset(p.nodes()),
 		}
 	}
-	defer p.charts.Put(c)
+	defer c.release()
 
-	c.pass, c.sentence, c.keep, c.lists, c.full = p, s, keep, 0, false
+	c.pass, c.sentence, c.keep, c.otherBytes, c.full, c.shift = p, s, keep, 0, false, 0
 	c.values, c.used = append(c.values[:0], c.blank...), blankLanes
 	c.columns = slices.Grow(c.columns[:0], n+2)[:1]
 	c.forgetRows()
@@ -153,9 +158,6 @@ func rowIn(list []placed, node int32) int32 {
 	return 0
 }
 
-// blankLanes is how many zeros are laid out at a time: more than the widest row.
-const blankLanes = 512
-
 // newRow returns a row of zeros. Past the limit it gives row 0, so that the cell in
 // hand can be finished without checks, and thrown away.
 func (c *chart[V]) newRow() int32 {
@@ -167,13 +169,8 @@ func (c *chart[V]) newRow() int32 {
 }
 
 func (c *chart[V]) grow() bool {
-	size := len(c.values) + blankLanes
-	if size+c.lists > c.limit {
-		c.full = true
+	if !c.reserve(len(c.values) + blankLanes) {
 		return false
-	}
-	if size > cap(c.values) {
-		c.values = append(make([]V, 0, min(4*size, c.limit)), c.values...)
 	}
 	c.values = append(c.values, c.blank...)
 	return true

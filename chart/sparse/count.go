@@ -29,7 +29,7 @@ func (e *Engine) Count(s Sentence) (model.Count, error) {
 		if err != nil {
 			return model.Count{}, err
 		}
-		bits = wideNumbers{}.log(estimate) / math.Ln2
+		bits = wideNumbers{}.log(estimate, 0) / math.Ln2
 	}
 
 	trees, modulus := new(big.Int), big.NewInt(1)

@@ -43,6 +43,7 @@ func (e *Engine) Ranked(s Sentence) iter.Seq2[Scored, error] {
 				if c.whole() == c.zero {
 					return ErrRejected
 				}
+				c.endTurn() // the caller may ask for another chart while it has this one
 				g := graph{c}
 				for d := range forest.Ranked(g, nodeItem(c.start, 0, c.end())) {
 					if !yield(g.scored(d), nil) {

@@ -42,7 +42,7 @@ type Engine struct {
 	nullRules grouped[int32]  // rules whose children can all be empty, by parent
 
 	lookahead *lookahead
-	limit     int // on the numbers in one chart
+	limit     int // on the bytes of one chart
 
 	// These say when plain float64s will do: see leastTrusted.
 	probabilistic, tinyWeights bool
@@ -121,9 +121,9 @@ func Compile(g *grammar.Grammar) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.limit, e.lookahead = MaxChartNumbers, newLookahead(e)
+	e.limit, e.lookahead = MaxChartBytes, newLookahead(e)
 	e.probabilistic, e.tinyWeights = e.isProbabilistic(), e.hasTinyWeights()
-	e.probable = sync.OnceValue(func() *pass[float64] { return newSumPass(e, probabilities{}) })
+	e.probable = sync.OnceValue(e.newProbablePass)
 	e.wide = sync.OnceValue(func() *pass[wide] { return newSumPass(e, wideNumbers{}) })
 	e.viterbi = sync.OnceValue(e.newViterbiPass)
 	e.marking = sync.OnceValue(e.newMarkingPass)
@@ -179,9 +179,6 @@ func (e *Engine) Read(tokens []string) Sentence {
 func (s Sentence) unknown() int {
 	return slices.IndexFunc(s.Tokens, func(readings []Reading) bool { return len(readings) == 0 })
 }
-
-// MaxChartNumbers bounds the chart of one sentence: a gibibyte of float64s.
-const MaxChartNumbers = 1 << 27
 
 // The reasons for a sentence to have no result.
 var (

@@ -7,9 +7,11 @@ import (
 	"math/big"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/espalier-nlp/espalier/grammar"
@@ -40,7 +42,7 @@ func TestATISCounts(t *testing.T) {
 	for line := range strings.Lines(read("atis_sentences.txt")) {
 		if want, words, found := strings.Cut(line, " : "); found {
 			sentences++
-			expectNear(t, words, p.Count(strings.Fields(words)).String(), want, 0)
+			expectNear(t, words, must(p.Count(strings.Fields(words))).String(), want, 0)
 			expectNear(t, words, p.Parse(strings.Fields(words)).Status == model.Rejected, want == "0", 0)
 		}
 	}
@@ -104,13 +106,65 @@ func TestLimits(t *testing.T) {
 	expectNear(t, "at the longest", statuses(tokens[1:]), slices.Repeat([]model.Status{model.OK}, 3), 0)
 	expectNear(t, "past it", statuses(tokens), slices.Repeat([]model.Status{model.TooLong}, 3), 0)
 
-	for p.engine.limit = 600; p.engine.limit < 9000; p.engine.limit += 700 {
+	for p.engine.limit = 4800; p.engine.limit < 72000; p.engine.limit += 5600 {
 		expectNear(t, "past the memory", statuses(tokens[:100]), slices.Repeat([]model.Status{model.TooLong}, 3), 0)
 		if _, err := p.engine.NewCounts().Add(p.read(tokens[:100])); !errors.Is(err, ErrChartFull) {
 			t.Errorf("counting gave %v", err)
 		}
+		if _, err := p.Count(tokens[:100]); !errors.Is(err, ErrChartFull) {
+			t.Errorf("the number of trees gave %v", err)
+		}
+		if _, err := p.Chart(tokens[:100], model.Inside); !errors.Is(err, ErrChartFull) {
+			t.Errorf("the table gave %v", err)
+		}
 	}
 	expectLogOf(t, "afterwards", p.Score(tokens[:3]).LogProb, 2.0/32)
+}
+
+func TestLargeChartsTakeTurns(t *testing.T) {
+	p, tokens := parserOf(t, "S -> S S | 'a'"), slices.Repeat([]string{"a"}, 100)
+	want := p.Score(tokens)
+	p.engine.limit = 400_000
+
+	var filling atomic.Int32
+	var workers, holding sync.WaitGroup
+	holding.Add(5)
+	for range 5 {
+		workers.Go(func() {
+			_ = p.engine.probable().fill(p.read(tokens), 0, func(c *chart[float64]) error {
+				if others := filling.Add(1) - 1; !c.isLarge() || others >= 2 {
+					t.Errorf("large: %v, beside %d others", c.isLarge(), others)
+				}
+				runtime.GC() // let the others run
+				filling.Add(-1)
+				return nil
+			})
+			for range p.Parses(tokens) {
+				holding.Done()
+				holding.Wait()
+				expectNear(t, "a score while every worker holds a chart", p.Score(tokens), want, 0)
+				break
+			}
+		})
+	}
+	workers.Wait()
+	expectNear(t, "turns still taken", len(turns), 0, 0)
+}
+
+func TestScalingAgreesWithWideNumbers(t *testing.T) {
+	tokens := strings.Fields("astronomers saw stars" + strings.Repeat(" with ears", 60))
+	rare := strings.Replace(astronomers, "'with' [1]", "'with' [0.000001] | 'by' [0.999999]", 1)
+	scaled, wider := parserOf(t, rare), parserOf(t, rare)
+	scaled.engine.wide = func() *pass[wide] { panic("scaling was not enough") }
+	wider.engine.probabilistic = false
+	all := func(p *Parser) []any {
+		return []any{p.Score(tokens), p.Predict(tokens, model.Detail{Entropy: true, Next: 1}), countsOf(t, p.engine, p.read(tokens))}
+	}
+	if logProb := wider.Score(tokens).LogProb; logProb > -800 {
+		t.Fatalf("a float64 can hold exp(%v)", logProb)
+	}
+	expectNear(t, "sums", all(scaled), all(wider), 1e-10)
+	expectNear(t, "posteriors", scaled.Posteriors(tokens).Values(), wider.Posteriors(tokens).Values(), 1e-6)
 }
 
 func TestADivergentCycleIsNamed(t *testing.T) {
@@ -135,7 +189,7 @@ func TestWeightsNeedNotBeProbabilities(t *testing.T) {
 func TestConcurrentUse(t *testing.T) {
 	all := func(p *Parser, copies int) []any {
 		tokens := strings.Fields("astronomers saw stars" + strings.Repeat(" with ears", copies))
-		return []any{p.Parse(tokens).Tree.String(), p.Predict(tokens, model.Detail{Next: 2}), p.Count(tokens).String(), p.Posteriors(tokens).Values()}
+		return []any{p.Parse(tokens).Tree.String(), p.Predict(tokens, model.Detail{Next: 2}), must(p.Count(tokens)).String(), p.Posteriors(tokens).Values()}
 	}
 	shared := parserOf(t, astronomers)
 	var workers sync.WaitGroup
@@ -163,14 +217,14 @@ func TestHugeCounts(t *testing.T) {
 	p := parserOf(t, "S -> S S | 'a'")
 	for _, n := range []int64{29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 70, 150} {
 		catalan := new(big.Int).Binomial(2*n, n)
-		expectNear(t, "a Catalan number", p.Count(slices.Repeat([]string{"a"}, int(n+1))).String(), catalan.Div(catalan, big.NewInt(n+1)).String(), 0)
+		expectNear(t, "a Catalan number", must(p.Count(slices.Repeat([]string{"a"}, int(n+1)))).String(), catalan.Div(catalan, big.NewInt(n+1)).String(), 0)
 	}
 
 	p, err := New(doubling(10, "X | Y | ; X -> ; Y -> "))
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectNear(t, "past float64", p.Count([]string{"a"}).String(), new(big.Int).Exp(big.NewInt(3), big.NewInt(1024), nil).String(), 0)
+	expectNear(t, "past float64", must(p.Count([]string{"a"})).String(), new(big.Int).Exp(big.NewInt(3), big.NewInt(1024), nil).String(), 0)
 }
 
 func TestAnEnormousEmptyTreeIsRefused(t *testing.T) {

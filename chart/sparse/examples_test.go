@@ -43,6 +43,13 @@ func parserOf(t testing.TB, text string) *Parser {
 	return p
 }
 
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
 func expectNear(t testing.TB, what string, got, want any, tolerance float64) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(tolerance, tolerance), cmpopts.EquateEmpty()); diff != "" {
@@ -100,7 +107,7 @@ func TestAstronomers(t *testing.T) {
 
 	for copies, want := range []string{"1", "2", "5", "14", "42"} {
 		tokens := strings.Fields("astronomers saw stars" + strings.Repeat(" with ears", copies))
-		expectNear(t, "the count", p.Count(tokens).String(), want, 0)
+		expectNear(t, "the count", must(p.Count(tokens)).String(), want, 0)
 	}
 }
 
@@ -113,8 +120,8 @@ func TestChartTables(t *testing.T) {
 		entry(0, 1, "NP", 0.1), entry(1, 2, "NP", 0.04), entry(1, 2, "V", 1), entry(2, 3, "NP", 0.18), entry(3, 4, "P", 1), entry(4, 5, "NP", 0.18),
 		entry(1, 3, "VP", 0.126), entry(3, 5, "PP", 0.18), entry(0, 3, "S", 0.0126), entry(2, 5, "NP", 0.01296),
 	}
-	expectNear(t, "inside", p.Chart(starsWithEars, model.Inside), append(common, entry(1, 5, "VP", 0.015876), entry(0, 5, "S", 0.0015876)), 1e-12)
-	expectNear(t, "Viterbi", p.Chart(starsWithEars, model.Viterbi), append(common, entry(1, 5, "VP", 0.009072), entry(0, 5, "S", 0.0009072)), 1e-12)
+	expectNear(t, "inside", must(p.Chart(starsWithEars, model.Inside)), append(common, entry(1, 5, "VP", 0.015876), entry(0, 5, "S", 0.0015876)), 1e-12)
+	expectNear(t, "Viterbi", must(p.Chart(starsWithEars, model.Viterbi)), append(common, entry(1, 5, "VP", 0.009072), entry(0, 5, "S", 0.0009072)), 1e-12)
 }
 
 func TestWorkedExamples(t *testing.T) {
@@ -143,7 +150,7 @@ func TestWorkedExamples(t *testing.T) {
 			p, tokens := parserOf(t, c.grammar), strings.Fields(c.sentence)
 			expectNear(t, "the probability", math.Exp(p.Score(tokens).LogProb), c.probability, 1e-10)
 			expectNear(t, "the probability by prefixes", math.Exp(p.Predict(tokens, model.Detail{}).LogProb), c.probability, 1e-10)
-			expectNear(t, "the count", p.Count(tokens).String(), c.count, 0)
+			expectNear(t, "the count", must(p.Count(tokens)).String(), c.count, 0)
 			if c.best != "" {
 				expectNear(t, "the best tree", p.Parse(tokens).Tree.String(), c.best, 0)
 			}
@@ -170,10 +177,10 @@ func TestLeftRecursionInPrefixes(t *testing.T) {
 }
 
 func TestCountsStayExact(t *testing.T) {
-	expectNear(t, "Catalan(39)", parserOf(t, "S -> S S | 'a'").Count(slices.Repeat([]string{"a"}, 40)).String(), "680425371729975800390", 0)
+	expectNear(t, "Catalan(39)", must(parserOf(t, "S -> S S | 'a'").Count(slices.Repeat([]string{"a"}, 40))).String(), "680425371729975800390", 0)
 
 	p, sum := parserOf(t, "E -> E '+' E | 'n'"), strings.Fields("n"+strings.Repeat(" + n", 20))
-	expectNear(t, "Catalan(20)", p.Count(sum).String(), "6564120420", 0)
+	expectNear(t, "Catalan(20)", must(p.Count(sum)).String(), "6564120420", 0)
 	trees, _ := topParses(p, sum, 5)
 	expectNear(t, "different trees", len(slices.Compact(slices.Sorted(slices.Values(trees)))), 5, 0)
 	trees, _ = topParses(p, sum[:5], 5)
@@ -215,6 +222,6 @@ func TestRejectionsSayWhy(t *testing.T) {
 		expectNear(t, "parse", p.Parse(tokens), model.Parse{Status: model.Rejected, Reason: c.reason}, 0)
 		expectNear(t, "score", p.Score(tokens), want, 0)
 		expectNear(t, "prediction", p.Predict(tokens, model.Detail{Next: 1}).Score, want, 0)
-		expectNear(t, "count", p.Count(tokens).String(), "0", 0)
+		expectNear(t, "count", must(p.Count(tokens)).String(), "0", 0)
 	}
 }

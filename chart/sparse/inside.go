@@ -20,7 +20,9 @@ func (c *chart[V]) advance() error {
 	}
 	c.lookAhead(end)
 
-	here.tape, here.cuts = here.tape[:0], append(here.cuts[:0], make([]int32, end+1)...)
+	// Growing a long tape step by step would leave several times its size in garbage.
+	here.tape = slices.Grow(here.tape[:0], len(c.columns[end-1].tape))
+	here.cuts = append(here.cuts[:0], make([]int32, end+1)...)
 	for start := end - 1; start >= 0 && !c.full; start-- {
 		c.closeCell(start)
 		c.complete(start)
@@ -33,8 +35,11 @@ func (c *chart[V]) advance() error {
 	for symbol := c.live.next(0); symbol != none; symbol = c.live.next(symbol + 1) {
 		here.symbols = append(here.symbols, placed{symbol, c.rowOf[symbol]})
 	}
-	if c.lists += len(here.tape) + len(here.symbols); c.full || int(c.used)+c.lists > c.limit {
+	if c.otherBytes += len(here.tape)*opBytes + len(here.symbols)*placedBytes; !c.reserve(len(c.values)) {
 		return ErrChartFull
+	}
+	if c.rescale != nil {
+		c.rescale(c)
 	}
 	return nil
 }
@@ -120,7 +125,7 @@ func (c *chart[V]) await() {
 	}
 	c.ring.addRows(c.values, c.ofRule, finishes, int(c.end()))
 	here.groups, here.waiting, here.finishes = groups, waiting, finishes
-	c.lists += len(waiting) + len(finishes)
+	c.otherBytes += len(waiting)*placedBytes + len(finishes)*opBytes
 }
 
 // isPositive is 1 for a row, and 0 for none.

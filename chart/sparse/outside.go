@@ -135,7 +135,7 @@ func (o outside[V]) run() (logProb float64) {
 			}
 		}
 	}
-	return o.numbers.log(total)
+	return o.numbers.log(total, o.shift)
 }
 
 func (o outside[V]) expect(adjoint, value V) float64 {

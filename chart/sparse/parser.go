@@ -23,8 +23,8 @@ type Parser struct {
 	sampler func() (*grammar.Sampler, error)
 	// tags has a reading for each category that has lexical rules. It is nil unless
 	// the parser is lenient.
-	tags    []Reading
-	respell func(token string) string // nil for none
+	tags       []Reading
+	vocabulary Vocabulary
 }
 
 // New compiles a grammar, which must not change afterwards.
@@ -33,8 +33,13 @@ func New(g *grammar.Grammar) (*Parser, error) {
 	if err != nil {
 		return nil, err
 	}
-	sampler := sync.OnceValues(func() (*grammar.Sampler, error) { return grammar.NewSampler(g) })
-	return &Parser{engine: engine, sampler: sampler}, nil
+	p := &Parser{engine: engine}
+	p.prepareSampler()
+	return p, nil
+}
+
+func (p *Parser) prepareSampler() {
+	p.sampler = sync.OnceValues(func() (*grammar.Sampler, error) { return grammar.NewSampler(p.RealWords()) })
 }
 
 // Engine returns the compiled grammar.
@@ -42,29 +47,6 @@ func (p *Parser) Engine() *Engine { return p.engine }
 
 // Grammar returns the grammar, which the caller must not change.
 func (p *Parser) Grammar() *grammar.Grammar { return p.engine.grammar }
-
-// Knows reports whether the grammar has a word.
-func (p *Parser) Knows(token string) bool {
-	return p.read([]string{token}).unknown() < 0
-}
-
-// Respelling returns a parser that looks each token up as respell gives it. Trees
-// and reasons keep the token itself.
-func (p *Parser) Respelling(respell func(token string) string) *Parser {
-	other := *p
-	other.respell = respell
-	return &other
-}
-
-func (p *Parser) read(tokens []string) Sentence {
-	if p.respell != nil {
-		tokens = slices.Clone(tokens)
-		for i, token := range tokens {
-			tokens[i] = p.respell(token)
-		}
-	}
-	return p.engine.Read(tokens)
-}
 
 // Parse finds the best tree.
 func (p *Parser) Parse(tokens []string) (best model.Parse) {
@@ -77,13 +59,13 @@ func (p *Parser) Parse(tokens []string) (best model.Parse) {
 // Parses yields the trees, best first, or one Parse that says why there are none.
 func (p *Parser) Parses(tokens []string) iter.Seq[model.Parse] {
 	return func(yield func(model.Parse) bool) {
-		s := p.read(tokens)
-		for scored, err := range p.engine.Ranked(s) {
-			parse := model.Parse{Status: model.OK, LogProb: scored.LogProb, Weighted: true}
+		l := p.look(tokens)
+		for scored, err := range p.engine.Ranked(l.Sentence) {
+			parse := model.Parse{Status: model.OK, LogProb: scored.LogProb + l.spelling(0, len(tokens)), Weighted: true}
 			if err == nil {
 				parse.Tree = p.engine.Tree(scored.Derivation, tokens)
 			} else {
-				parse = p.fail(tokens, s, err)
+				parse = p.fail(tokens, l.Sentence, err)
 			}
 			if !yield(parse) {
 				return
@@ -94,17 +76,21 @@ func (p *Parser) Parses(tokens []string) iter.Seq[model.Parse] {
 
 // Score sums over the sentence's trees.
 func (p *Parser) Score(tokens []string) model.Score {
-	s := p.read(tokens)
-	logProb, err := p.engine.LogProb(s)
+	l := p.look(tokens)
+	logProb, err := p.engine.LogProb(l.Sentence)
 	if err != nil {
-		return p.explain(tokens, s, err)
+		return p.explain(tokens, l.Sentence, err)
 	}
-	return model.Score{Status: model.OK, LogProb: logProb}
+	return model.Score{Status: model.OK, LogProb: logProb + l.spelling(0, len(tokens))}
 }
 
 // Predict gives the surprisal of each token and of the end.
 func (p *Parser) Predict(tokens []string, detail model.Detail) model.Prediction {
-	s := p.read(tokens)
+	l, wanted := p.look(tokens), max(detail.Next, 0)
+	if wanted > 0 {
+		detail.Next = min(wanted, math.MaxInt32/2) + len(p.vocabulary.Classes)
+	}
+	s := l.Sentence
 	prefixes, err := p.engine.Prefixes(s, detail)
 	if isTooLong(err) {
 		return model.Prediction{Score: p.explain(tokens, s, err)}
@@ -112,16 +98,19 @@ func (p *Parser) Predict(tokens []string, detail model.Detail) model.Prediction 
 	prediction := model.Prediction{Status: model.OK, Steps: make([]model.Step, len(tokens)+1)}
 	for i := range prediction.Steps {
 		step := &prediction.Steps[i]
-		step.Surprisal, step.Unknown = math.Inf(1), i < len(tokens) && len(s.Tokens[i]) == 0
+		step.Surprisal, step.Unknown = math.Inf(1), i < len(tokens) && !p.knows(l, i)
 		if i < len(prefixes) {
-			step.Entropy, step.Next = prefixes[i].Entropy, prefixes[i].Next
+			next := slices.DeleteFunc(prefixes[i].Next, func(next model.NextWord) bool { return p.vocabulary.Classes[next.Word] })
+			step.Entropy, step.Next = prefixes[i].Entropy, next[:min(len(next), wanted)]
 			// A sure token must not get a surprisal of minus a rounding error.
 			if step.Surprisal = (prediction.LogProb - prefixes[i].LogProb) / math.Ln2; math.Abs(step.Surprisal) < 1e-12 {
 				step.Surprisal = 0
 			}
+			step.Surprisal -= l.spelling(i, i+1) / math.Ln2
 			prediction.LogProb = prefixes[i].LogProb
 		}
 	}
+	prediction.LogProb += l.spelling(0, len(tokens))
 	if err != nil {
 		prediction.Score = model.Score{Status: model.Rejected, Reason: err.Error(), LogProb: math.Inf(-1)}
 	} else if math.IsInf(prediction.LogProb, -1) {
@@ -165,16 +154,17 @@ func rejection(tokens []string, s Sentence, prefixes []Prefix) string {
 	}
 }
 
-// Count is the number of trees. It is zero for a sentence that is too long.
-func (p *Parser) Count(tokens []string) model.Count {
-	count, _ := p.engine.Count(p.read(tokens))
-	return count
-}
+// Count is the number of trees. It fails with ErrTooLong or ErrChartFull.
+func (p *Parser) Count(tokens []string) (model.Count, error) { return p.engine.Count(p.read(tokens)) }
 
-// Chart lists the categories over each span. It is empty for a sentence that is too long.
-func (p *Parser) Chart(tokens []string, kind model.ChartKind) []model.ChartEntry {
-	entries, _ := p.engine.Chart(p.read(tokens), kind)
-	return entries
+// Chart lists the categories over each span. It fails as Count does.
+func (p *Parser) Chart(tokens []string, kind model.ChartKind) ([]model.ChartEntry, error) {
+	l := p.look(tokens)
+	entries, err := p.engine.Chart(l.Sentence, kind)
+	for i, entry := range entries {
+		entries[i].LogProb += l.spelling(entry.Start, entry.End)
+	}
+	return entries, err
 }
 
 // Posteriors gives the probability that each span of two tokens or more is a

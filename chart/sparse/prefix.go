@@ -34,7 +34,7 @@ func (e *Engine) Prefixes(s Sentence, wanted model.Detail) (prefixes []Prefix, e
 		err := e.probable().begin(s, keep, func(c *chart[float64]) (err error) {
 			p := predictor[float64]{chart: c, numbers: probabilities{}, tables: tables, wanted: wanted}
 			prefixes, err = p.run()
-			trusted = isTrusted(p.last) || p.last == 0 && !tables.tinyWeights && lostNothing(c) && noneTiny(c.expectations)
+			trusted = err == nil && (isTrusted(p.last, c.shift) || !tables.tinyWeights && lostNothing(c) && inRange(c.expectations))
 			return err
 		})
 		if trusted || err != nil {
@@ -83,7 +83,7 @@ func (p *predictor[V]) run() (prefixes []Prefix, err error) {
 		for _, s := range *p.nextSeeds() {
 			p.last = p.numbers.addProduct(p.last, p.expected[s.symbol], s.value)
 		}
-		prefix.LogProb = p.numbers.log(p.last)
+		prefix.LogProb = p.numbers.log(p.last, p.shift)
 		if prefixes = append(prefixes, prefix); ended || p.last == p.zero {
 			return prefixes, nil
 		}
@@ -123,6 +123,7 @@ func (p *predictor[V]) expect() {
 		if p.rows[symbol] == 0 {
 			p.rows[symbol] = int32(len(p.expectations))
 			p.expectations = append(p.expectations, make([]V, len(p.sentence.Tokens))...)
+			p.otherBytes += len(p.sentence.Tokens) * p.laneBytes()
 		}
 		p.expectations[p.rows[symbol]+end] = p.expected[symbol]
 	}

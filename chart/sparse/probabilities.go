@@ -13,7 +13,8 @@ type field[V comparable] interface {
 	semiring[V]
 	invert(x V) V
 	float(x V) float64
-	log(x V) float64
+	// log is that of x / 2^shift.
+	log(x V, shift int) float64
 	dot(x, y []V) V
 	// addRowAdjoints is simd.AddRowAdjoints.
 	addRowAdjoints(values, factors []V, ops []simd.RowOp, lanes int, adjoints, factorAdjoints []V)
@@ -29,7 +30,7 @@ func newSumPass[V comparable](e *Engine, numbers field[V]) *pass[V] {
 	})
 }
 
-// probabilities are plain float64s: fast, but long sentences underflow.
+// probabilities are plain float64s: fast, but they can underflow.
 type probabilities struct{}
 
 func (probabilities) zero() float64                        { return 0 }
@@ -37,7 +38,14 @@ func (probabilities) of(weight float64) float64            { return weight }
 func (probabilities) addProduct(sum, x, y float64) float64 { return sum + x*y }
 func (probabilities) invert(x float64) float64             { return 1 / x }
 func (probabilities) float(x float64) float64              { return x }
-func (probabilities) log(x float64) float64                { return math.Log(x) }
+
+func (probabilities) log(x float64, shift int) float64 {
+	if shift == 0 {
+		return math.Log(x)
+	}
+	fraction, exponent := math.Frexp(x) // so that the result is the same at any shift
+	return math.Log(fraction) + float64(exponent-shift)*math.Ln2
+}
 
 func (probabilities) apply(linear func([]float64), x []float64) { linear(x) }
 func (probabilities) close(loop *cycle, _, x []float64)         { loop.closure.Solve(x) }
@@ -59,13 +67,42 @@ func (probabilities) addRowAdjoints(values, factors []float64, ops []simd.RowOp,
 }
 
 // Underflow takes at most 1e-308 from an item, and in a probabilistic grammar no
-// item's outside weight is far above 1. So a result of leastTrusted or more has
-// lost nothing, and nor has a chart in which nothing is below leastFactor, since
-// none of its products can underflow. Other charts are filled again in wide numbers.
+// item's outside weight is far above 1. So a result of leastTrusted or more, before
+// scaling, has lost nothing. Nor has a chart whose values, as scaled, are all between
+// leastFactor and its inverse, since none of its products can leave the range of a
+// float64. Other charts are filled again in wide numbers.
 const (
 	leastTrusted = 1e-250
 	leastFactor  = 1e-150
+	// safeShift cannot make a probability overflow.
+	safeShift = 900
 )
+
+func (e *Engine) newProbablePass() *pass[float64] {
+	p := newSumPass(e, probabilities{})
+	p.rescale = scaleNextToken
+	return p
+}
+
+// scaleNextToken keeps a long sentence in range. When all that spans the tokens so
+// far has become small, it multiplies the next token's seeds by a power of two that
+// makes up for it. Every tree has each token once, so all are scaled alike, and exactly.
+func scaleNextToken(c *chart[float64]) {
+	const small = 0x1p-64
+	seeds, greatest := *c.nextSeeds(), 0.0
+	for _, node := range c.found {
+		if greatest = max(greatest, c.values[c.rowOf[node]]); greatest >= small {
+			return
+		}
+	}
+	if greatest > 0 && len(seeds) > 0 {
+		_, exponent := math.Frexp(greatest)
+		for i := range seeds {
+			seeds[i].value = math.Ldexp(seeds[i].value, -exponent)
+		}
+		c.shift -= exponent
+	}
+}
 
 // isProbabilistic reports whether the argument above holds for the grammar, with
 // room for weights that were rounded.
@@ -77,21 +114,26 @@ func (e *Engine) hasTinyWeights() bool {
 		slices.ContainsFunc(e.unaries.members, func(u unary) bool { return isTiny(e.unaryWeight(u)) })
 }
 
-func isTrusted(result float64) bool { return result >= leastTrusted && result <= 1/leastTrusted }
+func isTrusted(result float64, shift int) bool {
+	result = math.Ldexp(result, -shift)
+	return shift <= safeShift && result >= leastTrusted && result <= 1/leastTrusted
+}
 
-func noneTiny(values []float64) bool {
+// inRange reports whether each value is zero, or between leastFactor and its inverse.
+func inRange(values []float64) bool {
+	least, greatest := math.Float64bits(leastFactor), math.Float64bits(1/leastFactor)
 	for _, value := range values {
-		// As integers, with zero wrapping round to the top: a single predictable branch.
-		if math.Float64bits(value)-1 < math.Float64bits(leastFactor) {
+		// As integers, with zero wrapping round to the top: the branches are predictable.
+		if bits := math.Float64bits(value); bits-1 < least || bits > greatest {
 			return false
 		}
 	}
 	return true
 }
 
-// lostNothing reports whether no product in a chart can have underflowed.
+// lostNothing reports whether no product in a chart can have left the range.
 func lostNothing(c *chart[float64]) bool {
-	return !c.tinyWeights && noneTiny(c.values[:c.used])
+	return !c.tinyWeights && inRange(c.values[:c.used])
 }
 
 // sum fills a chart of summed weights, in plain numbers if they will do and else
@@ -103,13 +145,13 @@ func (e *Engine) sum(s Sentence, keep detail, plain func(*chart[float64]), wider
 	if e.probabilistic {
 		trusted := false
 		err := e.probable().fill(s, keep, func(c *chart[float64]) error {
-			switch total := c.whole(); {
-			case isTrusted(total):
-				trusted = true
-				plain(c)
-			case total == 0 && lostNothing(c):
+			if trusted = isTrusted(c.whole(), c.shift) || lostNothing(c); !trusted {
+				return nil
+			}
+			if c.whole() == 0 {
 				return ErrRejected
 			}
+			plain(c)
 			return nil
 		})
 		if trusted || err != nil {
@@ -129,7 +171,7 @@ func (e *Engine) sum(s Sentence, keep detail, plain func(*chart[float64]), wider
 func (e *Engine) LogProb(s Sentence) (float64, error) {
 	logProb := math.Inf(-1)
 	err := e.sum(s, 0,
-		func(c *chart[float64]) { logProb = math.Log(c.whole()) },
-		func(c *chart[wide]) { logProb = wideNumbers{}.log(c.whole()) })
+		func(c *chart[float64]) { logProb = probabilities{}.log(c.whole(), c.shift) },
+		func(c *chart[wide]) { logProb = wideNumbers{}.log(c.whole(), c.shift) })
 	return logProb, err
 }

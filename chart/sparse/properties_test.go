@@ -92,7 +92,7 @@ func TestRankingAndCountingAgreeWithEnumeration(t *testing.T) {
 				t.Errorf("%s is no tree of %q", trees[len(want)], tokens)
 			}
 
-			count := p.Count(tokens)
+			count := must(p.Count(tokens))
 			if len(trees) < len(want)+200 {
 				expectNear(t, "the count", count.String(), fmt.Sprint(len(trees)), 0)
 			} else if !count.Infinite && count.Trees.Int64() < int64(len(trees)) {

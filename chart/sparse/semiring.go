@@ -28,6 +28,7 @@ type pass[V comparable] struct {
 	// The weights of each rule, of each symbol's empty trees, and of each unary edge.
 	ofRule, ofNull, ofUnary []V
 	charts                  *sync.Pool
+	rescale                 func(*chart[V]) // if not nil, it follows each column
 }
 
 // newPass weighs the rules, has weighNulls fill ofNull, and weighs the unary edges.

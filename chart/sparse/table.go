@@ -13,7 +13,7 @@ func (e *Engine) Chart(s Sentence, kind model.ChartKind) ([]model.ChartEntry, er
 	if kind == model.Viterbi {
 		return table(e.viterbi(), s, func(score float64) float64 { return score })
 	}
-	return table(e.wide(), s, wideNumbers{}.log)
+	return table(e.wide(), s, func(sum wide) float64 { return wideNumbers{}.log(sum, 0) })
 }
 
 func table[V comparable](p *pass[V], s Sentence, log func(V) float64) (entries []model.ChartEntry, err error) {

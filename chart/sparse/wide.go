@@ -39,8 +39,8 @@ func (wideNumbers) of(weight float64) wide { return wide{weight, 0}.normal() }
 func (wideNumbers) invert(x wide) wide     { return wide{1 / x.fraction, -x.scale}.normal() }
 func (wideNumbers) float(x wide) float64   { return math.Ldexp(x.fraction, x.scale*wideStep) }
 
-func (wideNumbers) log(x wide) float64 {
-	return math.Log(x.fraction) + float64(x.scale)*wideStep*math.Ln2
+func (wideNumbers) log(x wide, shift int) float64 {
+	return math.Log(x.fraction) + float64(x.scale*wideStep-shift)*math.Ln2
 }
 
 func (wideNumbers) addProduct(sum, x, y wide) wide {

@@ -89,6 +89,8 @@ func (p *parsing) answer(sentence corpus.Sentence, _ []int) (answer, error) {
 	result := parseRecord{record: recordOf(sentence, parses[0].Status, parses[0].Reason)}
 	if err := p.addChartResults(&result, sentence); err != nil && !errors.Is(err, espalier.ErrTooLong) {
 		return answer{}, err
+	} else if err != nil && result.Status != model.TooLong {
+		result.record = recordOf(sentence, model.TooLong, err.Error())
 	}
 	reply := answer{status: result.Status}
 	if p.format == toJSONL {

@@ -148,6 +148,9 @@ func TestTheLikelihoodRisesAndIsTheModelsOwn(t *testing.T) {
 			}
 			total += loaded.Score(tokens).LogProb
 		}
+		if loaded.Lexicon != nil {
+			best -= leastNovelty * float64(loaded.Lexicon.SymbolCount()) // what is set aside for unknown words
+		}
 		expectNear(t, name+": the saved model's likelihood", total, best, 1e-5)
 	}
 }
@@ -203,11 +206,41 @@ func TestBracketsTeachARandomStartItsPhrases(t *testing.T) {
 func TestEverySentenceGetsATree(t *testing.T) {
 	r := induce(t, textOf("cats nap", "dogs nap", "hush"), model.Options{}, model.Run{})
 	for sentence, status := range map[string]model.Status{
-		"hush": model.OK, "Cats NAP": model.OK, "Yaks nap": model.Fallback, "nap nap hush nap": model.Fallback, strings.Repeat("cats nap ", 200): model.TooLong,
+		"hush": model.OK, "Cats NAP": model.OK, "Yaks nap": model.OK, "nap nap hush nap": model.Fallback, strings.Repeat("cats nap ", 200): model.TooLong,
 	} {
 		parse := r.Parse(strings.Fields(sentence))
 		expectNear(t, "status", parse.Status, status, 0)
 		expectNear(t, "words", parse.Tree.Words(), strings.Fields(sentence), 0)
+	}
+}
+
+func TestUnknownWordsPayForTheirSpelling(t *testing.T) {
+	text := textOf("cats nap", "dogs nap", "cats purr", "<unknown:other> nap", "owls nap all day")
+	r := induce(t, text, model.Options{MaxLength: 2, Nonterminals: 2, Preterminals: 3}, model.Run{})
+	for _, sum := range r.Grammar().Sums() {
+		if sum > 1+1e-9 {
+			t.Errorf("a category's rules sum to %v", sum)
+		}
+	}
+	last := r.Score([]string{"dogs", "nap"}).LogProb
+	for _, word := range []string{"owls", "zzqqx", strings.Repeat("z", 500)} {
+		tokens := []string{word, "nap"}
+		score, prediction := r.Score(tokens), r.Predict(tokens, model.Detail{Next: 100})
+		if score.Status != model.OK || !(score.LogProb < last) {
+			t.Errorf("%s: got %+v after %v", word, score, last)
+		}
+		last = score.LogProb
+		steps := prediction.Steps
+		expectNear(t, "surprisals", steps[0].Surprisal+steps[1].Surprisal+steps[2].Surprisal, -score.LogProb/math.Ln2, 1e-9)
+		expectNear(t, "marks", []bool{steps[0].Unknown, steps[1].Unknown, r.Knows(word)}, []bool{true, false, false}, 0)
+		for _, next := range steps[0].Next {
+			expectNear(t, "the text has the next word "+next.Word, slices.Contains(text.Forms(), next.Word), true, 0)
+		}
+	}
+	for seed := range uint64(50) {
+		for _, word := range r.Generate(rand.New(rand.NewPCG(seed, 0)), 40).Words() {
+			expectNear(t, "the text has the generated word "+word, slices.Contains(text.Forms(), word), true, 0)
+		}
 	}
 }
 

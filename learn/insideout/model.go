@@ -6,6 +6,7 @@ import (
 	"github.com/espalier-nlp/espalier/chart/sparse"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
 )
 
 // Model is an ordinary grammar, whose parser always gives a tree.
@@ -25,17 +26,13 @@ type stored struct {
 func newModel(parser *sparse.Parser, s stored) *Model {
 	m := &Model{parser.Lenient(), s}
 	if s.Lexicon != nil {
-		m.Parser = m.Respelling(m.usualSpelling)
+		m.Parser = m.WithVocabulary(vocabularyOf(s.Lexicon, parser.Grammar()))
 	}
 	return m
 }
 
-func (m *Model) usualSpelling(token string) string {
-	if word := m.Lexicon.Look([]string{token})[0].Word; word != lexicon.Unknown {
-		return m.Lexicon.Words[word]
-	}
-	return token
-}
+// Translate changes nothing: the grammar's labels are the model's.
+func (m *Model) Translate(root *tree.Node) *tree.Node { return root }
 
 // FoldsCase reports whether "The" and "the" are one word.
 func (m *Model) FoldsCase() bool { return m.Lexicon != nil && !m.Lexicon.KeepCase }

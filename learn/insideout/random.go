@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/espalier-nlp/espalier/chart/dense"
@@ -67,7 +68,7 @@ func (f *full) explain(sentence int) string {
 const leastKept = 1e-15
 
 // model names the phrases N1, N2, … and the preterminals T1, T2, …, under a start
-// symbol of their own.
+// symbol of their own. It adds the classes of unknown words.
 func (f *full) model() *Model {
 	size := f.rules.Size
 	g := &grammar.Grammar{Start: int32(size.States())}
@@ -80,7 +81,7 @@ func (f *full) model() *Model {
 	}
 	g.Symbols = append(g.Symbols, grammar.Symbol{Name: "ROOT"})
 	firstWord := len(g.Symbols)
-	for _, word := range f.lexicon.Words {
+	for _, word := range slices.Concat(f.lexicon.Words, classWords(f.lexicon)) {
 		g.Symbols = append(g.Symbols, grammar.Symbol{Name: word, Terminal: true})
 	}
 
@@ -96,7 +97,7 @@ func (f *full) model() *Model {
 		add(parent, f.rules.Pairs(parent), func(pair int) []int32 { return []int32{int32(pair / size.States()), int32(pair % size.States())} })
 	}
 	for tag := range size.Preterminals {
-		add(size.Phrases+tag, f.rules.Words(tag), func(word int) []int32 { return []int32{int32(firstWord + word)} })
+		add(size.Phrases+tag, withClasses(f.lexicon, f.rules.Words(tag), f.corpus.Tokens()), func(word int) []int32 { return []int32{int32(firstWord + word)} })
 	}
 	parser, err := sparse.New(g.Trim())
 	if err != nil {

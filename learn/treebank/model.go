@@ -4,10 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/espalier-nlp/espalier/chart/sparse"
 	"github.com/espalier-nlp/espalier/ensemble"
@@ -59,6 +55,11 @@ func newModel(s stored) (model.Model, error) {
 	if m.parser, err = sparse.New(m.Own.Grammar); err != nil {
 		return nil, err
 	}
+	classes := map[string]bool{}
+	for class := range m.Vocabulary.Classes {
+		classes[class] = true
+	}
+	m.parser = m.parser.WithVocabulary(sparse.Vocabulary{Look: m.Vocabulary.terminals, Classes: classes})
 	if m.rough, err = sparse.Compile(m.Rough.Grammar); err != nil {
 		return nil, err
 	}
@@ -81,14 +82,7 @@ func (m *Model) FoldsCase() bool {
 func (m *Model) Grammar() *grammar.Grammar { return m.Own.Grammar }
 
 // RealWords returns the grammar without those classes.
-func (m *Model) RealWords() *grammar.Grammar {
-	g := m.Own.Grammar
-	return g.WithRules(slices.DeleteFunc(slices.Clone(g.Rules), func(rule grammar.Rule) bool {
-		return slices.ContainsFunc(rule.Children, func(child int32) bool {
-			return g.Symbols[child].Terminal && m.Vocabulary.isClass(g.Symbols[child].Name)
-		})
-	})).Normalize()
-}
+func (m *Model) RealWords() *grammar.Grammar { return m.parser.RealWords() }
 
 // Translate undoes the Markovisation of a tree.
 func (m *Model) Translate(root *tree.Node) *tree.Node {
@@ -113,31 +107,29 @@ func (m *Model) Describe() model.Description {
 
 // Parse always returns a tree. It is a fallback if the grammar has none.
 func (m *Model) Parse(tokens []string) model.Parse {
-	terminals, spellings := m.Vocabulary.terminals(tokens)
-	return m.present(m.parser.Parse(terminals), tokens, spellings)
+	return m.present(m.parser.Parse(tokens), tokens)
 }
 
 // Parses yields the grammar's trees, best first, or else one fallback.
 func (m *Model) Parses(tokens []string) iter.Seq[model.Parse] {
 	return func(yield func(model.Parse) bool) {
-		terminals, spellings := m.Vocabulary.terminals(tokens)
-		for parse := range m.parser.Parses(terminals) {
-			if !yield(m.present(parse, tokens, spellings)) {
+		for parse := range m.parser.Parses(tokens) {
+			if !yield(m.present(parse, tokens)) {
 				return
 			}
 		}
 	}
 }
 
-func (m *Model) present(parse model.Parse, tokens []string, spellings []float64) model.Parse {
+func (m *Model) present(parse model.Parse, tokens []string) model.Parse {
 	switch parse.Status {
 	case model.OK:
-		parse.Tree, parse.LogProb = m.join(m.Own.restore(nil, parse.Tree, &tokens)), parse.LogProb+sum(spellings)
+		parse.Tree = m.join(m.Own.restore(nil, parse.Tree, &tokens))
 		return parse
 	case model.TooLong:
 		return ensemble.ParseInPieces(m, tokens, m.Top)
 	}
-	return model.Parse{Status: model.Fallback, Reason: m.reword(parse.Reason, tokens) + "; this tree is from a rougher grammar", Tree: m.roughTree(tokens)}
+	return model.Parse{Status: model.Fallback, Reason: parse.Reason + "; this tree is from a rougher grammar", Tree: m.roughTree(tokens)}
 }
 
 // roughTree is the rough grammar's best tree or, failing that, the fewest of its
@@ -167,72 +159,19 @@ func (m *Model) roughTree(tokens []string) *tree.Node {
 	return m.join(nodes)
 }
 
-// reword puts the user's token in a reason that names the grammar's word for it.
-func (m *Model) reword(reason string, tokens []string) string {
-	if reason == "" || len(tokens) == 0 {
-		return reason
-	}
-	terminals, _ := m.Vocabulary.terminals(tokens)
-	for i, terminal := range terminals {
-		const place = "%q, token %d"
-		if before, found := strings.CutSuffix(reason, fmt.Sprintf(place, terminal, i+1)); found {
-			return before + fmt.Sprintf(place, tokens[i], i+1)
-		}
-	}
-	if before, found := strings.CutSuffix(reason, strconv.Quote(terminals[0])); found {
-		return before + strconv.Quote(tokens[0])
-	}
-	return reason
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
-}
-
 // Count is the number of trees that the grammar has for a sentence.
-func (m *Model) Count(tokens []string) model.Count {
-	terminals, _ := m.Vocabulary.terminals(tokens)
-	return m.parser.Count(terminals)
-}
+func (m *Model) Count(tokens []string) (model.Count, error) { return m.parser.Count(tokens) }
 
 // Chart is that of the Markovised grammar.
-func (m *Model) Chart(tokens []string, kind model.ChartKind) []model.ChartEntry {
-	terminals, spellings := m.Vocabulary.terminals(tokens)
-	entries := m.parser.Chart(terminals, kind)
-	for i, entry := range entries {
-		entries[i].LogProb += sum(spellings[entry.Start:entry.End])
-	}
-	return entries
+func (m *Model) Chart(tokens []string, kind model.ChartKind) ([]model.ChartEntry, error) {
+	return m.parser.Chart(tokens, kind)
 }
 
 // Score sums over the grammar's trees, and knows no fallback.
-func (m *Model) Score(tokens []string) model.Score {
-	terminals, spellings := m.Vocabulary.terminals(tokens)
-	score := m.parser.Score(terminals)
-	score.LogProb, score.Reason = score.LogProb+sum(spellings), m.reword(score.Reason, tokens)
-	return score
-}
+func (m *Model) Score(tokens []string) model.Score { return m.parser.Score(tokens) }
 
 // Predict takes each class of unknown words for one word in an entropy, and
 // leaves the classes out of the next words.
 func (m *Model) Predict(tokens []string, detail model.Detail) model.Prediction {
-	terminals, spellings := m.Vocabulary.terminals(tokens)
-	wanted := detail.Next
-	if wanted > 0 {
-		detail.Next = min(wanted, math.MaxInt32) + len(m.Vocabulary.Classes)
-	}
-	prediction := m.parser.Predict(terminals, detail)
-	prediction.LogProb, prediction.Reason = prediction.LogProb+sum(spellings), m.reword(prediction.Reason, tokens)
-	for i := range prediction.Steps {
-		step := &prediction.Steps[i]
-		step.Next = slices.DeleteFunc(step.Next, func(next model.NextWord) bool { return m.Vocabulary.isClass(next.Word) })
-		step.Next = step.Next[:min(len(step.Next), max(wanted, 0))]
-		if i < len(tokens) {
-			step.Surprisal, step.Unknown = step.Surprisal-spellings[i]/math.Ln2, !m.Knows(tokens[i])
-		}
-	}
-	return prediction
+	return m.parser.Predict(tokens, detail)
 }

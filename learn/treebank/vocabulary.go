@@ -3,7 +3,6 @@ package treebank
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/espalier-nlp/espalier/lexicon"
@@ -48,8 +47,7 @@ func (v *vocabulary) terminals(tokens []string) (terminals []string, logProbs []
 			continue
 		}
 		terminals[i] = v.classOf(tokens[i], i == 0)
-		// No new word may weigh more than a tenth of a word seen once.
-		logProbs[i] = min(v.Lexicon.SpellingLogProb(tokens[i]), math.Log(0.1/v.Classes[terminals[i]]))
+		logProbs[i] = v.Lexicon.NewWordLogProb(tokens[i], v.Classes[terminals[i]])
 	}
 	return terminals, logProbs
 }

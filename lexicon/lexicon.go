@@ -165,15 +165,16 @@ func (l *Lexicon) SymbolCount() int { return l.Common + len(l.Classes) }
 
 // Knows reports whether the text had the token, in any case.
 func (l *Lexicon) Knows(token string) bool {
-	_, found := l.ids[l.fold(token)]
+	_, found := l.find(token, false)
 	return found
 }
 
 // Look finds each token's word, symbol and mark.
 func (l *Lexicon) Look(tokens []string) []Token {
 	found := make([]Token, len(tokens))
+	var quotes quoting
 	for i, token := range tokens {
-		if word, known := l.ids[l.fold(token)]; known {
+		if word, known := l.find(token, quotes.opens(token)); known {
 			found[i] = Token{Word: word, Symbol: l.Symbols[word]}
 		} else {
 			found[i] = Token{Word: Unknown, Symbol: l.classOf(token)}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/internal/modelfile"
 	"github.com/espalier-nlp/espalier/model"
@@ -24,6 +25,9 @@ func Save(path string, m *Model) error {
 func Load(path string) (*Model, error) {
 	if !modelfile.MayBeModel(path) {
 		g, err := grammar.Open(path)
+		if errors.Is(err, corpus.ErrBinary) {
+			return nil, fmt.Errorf("%s: %w, nor text; if it is a compressed or piped model, unpack it to a file", path, modelfile.ErrNotModel)
+		}
 		if errors.Is(err, grammar.ErrNotGrammar) {
 			return nil, fmt.Errorf("%s: %w, nor a grammar: %w", path, modelfile.ErrNotModel, err)
 		}

@@ -1,6 +1,8 @@
 package espalier
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -163,5 +165,16 @@ func TestGenerateGivesUp(t *testing.T) {
 	}
 	if len(results) != 1 || results[0] == nil || !strings.Contains(results[0].Error(), "raise --max-length") {
 		t.Errorf("got %v, want one error that names the cure", results)
+	}
+}
+
+func TestLoadNamesTheCureForAPackedModel(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "m.esp.gz")
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, err := packer.Write([]byte("PK\x03\x04\x00\x00"))
+	check(t, errors.Join(err, packer.Close(), os.WriteFile(path, packed.Bytes(), 0o600)))
+	if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "unpack it") {
+		t.Errorf("got %v, want advice to unpack it", err)
 	}
 }

@@ -48,6 +48,13 @@ func isInitial(word string) bool {
 	return size == len(word) && unicode.IsUpper(r)
 }
 
+// isLetterAndStop reports whether a chunk is one letter and a full stop, perhaps
+// with a comma or a closing mark.
+func isLetterAndStop(chunk string) bool {
+	r, size := utf8.DecodeRuneInString(chunk)
+	return unicode.IsLetter(r) && strings.TrimRight(chunk[size:], ",:)") == "."
+}
+
 // isDottedLetters knows U.S and p.m from a file name or a number.
 func isDottedLetters(word string) bool {
 	if !strings.Contains(word, ".") {

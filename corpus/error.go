@@ -6,6 +6,9 @@ import (
 	"io/fs"
 )
 
+// ErrBinary is the cause of a fault in an input that is not text at all.
+var ErrBinary = errors.New("a binary file")
+
 // Error is a fault in an input file.
 type Error struct {
 	File    string
@@ -13,7 +16,7 @@ type Error struct {
 	Column  int // in characters, from 1; 0 if the fault is at no one place in the line
 	Problem string
 	Cure    string // what the user can do, if we know
-	Err     error  // the cause, if it came from the system
+	Err     error  // the cause, if a caller may need to know it
 }
 
 func (e *Error) Error() string {

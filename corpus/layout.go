@@ -84,7 +84,7 @@ func (l *layout) judge(line string) {
 			widths = append(widths, columnsOf(text))
 		}
 		hasCapitals = hasCapitals || unicode.IsUpper(firstRune(firstWord(text)))
-		hasStops = hasStops || endsInStop(text)
+		hasStops = hasStops || endsInStop(text) || strings.ContainsRune(text, '。')
 	}
 	slices.Sort(widths)
 	l.width = widths[len(widths)*9/10] // not the widest, which may be one long address

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"strings"
@@ -108,7 +109,7 @@ func (s *lineSource) receive(deadline <-chan time.Time) bool {
 	case b, open := <-s.blocks:
 		if b.fault != nil {
 			s.fault = b.fault
-			if s.fault.Err == nil {
+			if s.fault.Err == nil || errors.Is(s.fault, ErrBinary) {
 				s.fault.Line = s.number + len(s.ahead) - s.taken + 1
 			}
 			return false

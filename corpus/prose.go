@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,10 +40,7 @@ func readProse(lines *lineSource, words *wordSplitter) sentenceSeq {
 					p.add(held, "", heldLine)
 				case isBrokenWord(held, chunk):
 					// The hyphen may be the word's own, so it stays.
-					if len(p.tokens) == 0 {
-						p.line = heldLine
-					}
-					chunk = held + chunk
+					p.line, chunk = cmp.Or(p.line, heldLine), held+chunk
 				default:
 					p.add(held, chunk, heldLine)
 				}
@@ -102,8 +100,13 @@ func isGap(r rune) bool { return r <= ' ' || unicode.IsSpace(r) || r == '\u200b'
 // isWideMark reports whether r is Chinese or Japanese punctuation.
 func isWideMark(r rune) bool { return r >= '、' && unicode.IsPunct(r) }
 
+// isBrokenWord reports whether a line break may lie inside a word: after a hyphen,
+// or anywhere in a script without spaces.
 func isBrokenWord(chunk, next string) bool {
-	const longestWord = 100
+	const longestWord, longestUnspacedRun = 100, 2000 // in bytes
+	if isUnspaced(lastRune(chunk)) && isUnspaced(firstRune(next)) {
+		return len(chunk) < longestUnspacedRun
+	}
 	stem, broken := strings.CutSuffix(chunk, "-")
 	return broken && len(stem) < longestWord && unicode.IsLetter(lastRune(stem)) && unicode.IsLower(firstRune(next))
 }
@@ -198,6 +201,8 @@ func (p *proseReader) keepsStop(word, next string) bool {
 		return true
 	case next == "":
 		return false
+	case isLetterAndStop(word+".") && startsLower(word) && (isLetterAndStop(next) || len(p.tokens) > 1 && isLetterAndStop(p.tokens[len(p.tokens)-2])):
+		return true // dotted letters with a space between: z. B., d. h.
 	case numberLabels[word]:
 		return unicode.IsDigit(firstRune(next))
 	case word == "I":

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"encoding/json/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +33,8 @@ func TestProse(t *testing.T) {
 		// Other languages.
 		{"« Qu'il dorme ! » dit-elle. L'eau coûte 12\u00a0500\u00a0€\u00a0!", "« Qu' il dorme ! » dit-elle . | L' eau coûte 12\u00a0500 € !"},
 		{"Am 3. Mai kam z.B. Jo. „Gro&szlig;!“ Gut.", "Am 3. Mai kam z.B. Jo . | „ Gro&szlig; ! “ | Gut ."},
+		{"Er kam z. B. mit Jo, d. h. Jo fuhr. Nimm x. Gut.", "Er kam z. B. mit Jo , d. h. Jo fuhr . | Nimm x . | Gut ."},
+		{"EU:n jäsen sanoi:tule. S:t Erik vann 1:a pris.", "EU:n jäsen sanoi : tule . | S:t Erik vann 1:a pris ."},
 		{"Дождь шёл. Мы ушли.", "Дождь шёл . | Мы ушли ."},
 		{"बारिश हुई। हम गए।", "बारिश हुई । | हम गए ।"},
 		{"هل نمت؟ نعم، نمت.", "هل نمت ؟ | نعم ، نمت ."},
@@ -55,6 +58,24 @@ func TestOneSentenceALineStaysApart(t *testing.T) {
 	text := strings.Repeat("It rained, we hear.\n", 10) + "See you soon\nok, bye\n" + strings.Repeat("We left.\n", 20)
 	if got := len(mustRead(t, text, ReadOptions{})); got != 32 {
 		t.Errorf("got %d sentences from 32 lines", got)
+	}
+}
+
+func TestWrappedJapaneseReadsAsUnwrapped(t *testing.T) {
+	const sentence, width = "雨の朝に駅前の小さな店でコーヒーとサンドイッチを買ってから私は電車で学校へ行った。", 18
+	text := []rune(strings.Repeat(sentence, 12))
+	var wrapped strings.Builder
+	for line := range slices.Chunk(text[:len(text)-1], width) {
+		wrapped.WriteString(string(line) + "\n")
+	}
+	sentences := mustRead(t, wrapped.String(), ReadOptions{})
+	if got, want := dump(sentences), dump(mustRead(t, string(text[:len(text)-1]), ReadOptions{})); got != want || len(sentences) != 12 {
+		t.Fatalf("got %s\nwant %s", got, want)
+	}
+	for i, got := range sentences {
+		if want := i*len([]rune(sentence))/width + 1; got.Line != want {
+			t.Errorf("sentence %d begins on line %d, want %d", i+1, got.Line, want)
+		}
 	}
 }
 

@@ -13,7 +13,7 @@ type ReadOptions struct {
 
 	// Splitting is how a model's training text was split, for prose to be split
 	// alike; nil for DefaultSplitting. If it says Characters, then tokens and
-	// prose are read as chars.
+	// prose are read as chars, and other formats give only their words' characters.
 	Splitting *Splitting
 	// Known, if set, tells the words that a model has met. Prose without spaces
 	// is cut into the longest of them, and one with a hyphen stays whole.
@@ -95,6 +95,9 @@ func (r *Reader) All() iter.Seq2[Sentence, error] {
 		defer r.lines.stop()
 		for sentence, fault := range r.sentences() {
 			if fault == nil {
+				if r.options.Splitting.Characters && r.format != Chars {
+					sentence = sentence.inCharacters()
+				}
 				sentence.File = r.name
 				if (len(sentence.Tokens) > 0 || r.options.KeepFailures) && !yield(sentence, nil) {
 					return

@@ -122,9 +122,15 @@ func TestWrappersHoldTheSameTree(t *testing.T) {
 }
 
 func TestCharacterModelSplitsCharacters(t *testing.T) {
-	sentences := mustRead(t, "ab q\u0301.\n雨", ReadOptions{Splitting: &Splitting{Characters: true}})
-	if got, want := dump(sentences), "a b q\u0301 . | 雨"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	for text, want := range map[string]string{
+		"ab q\u0301.\n雨":                  "a b q\u0301 . | 雨",
+		"(S (N 子猫) (-LRB- -LCB-) (V 寝た))": "子 猫 { 寝 た",
+		"子猫/NN 寝た/VB":                     "子 猫 寝 た",
+		"12 5\tCD\t2\nab\tNN\t0\n":        "1 2 5 a b",
+	} {
+		if got := dump(mustRead(t, text, ReadOptions{Splitting: &Splitting{Characters: true}})); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
 	}
 }
 

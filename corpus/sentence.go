@@ -59,6 +59,15 @@ func (s Sentence) WithoutPunctuation() Sentence {
 	return s
 }
 
+// inCharacters returns the characters of s, which its tags and trees do not fit.
+func (s Sentence) inCharacters() Sentence {
+	split := Sentence{File: s.File, Line: s.Line, ID: s.ID}
+	for _, token := range s.Tokens {
+		split.Tokens = append(split.Tokens, characters(tree.Unescape(token))...)
+	}
+	return split
+}
+
 // tag is the tag of token i, or "".
 func (s Sentence) tag(i int) string {
 	if s.Tags == nil {

@@ -104,7 +104,7 @@ func entityLength(text string) int {
 }
 
 // wordLength is the length of the word that begins text, with the marks inside
-// it: o'clock, x-ray, 3.14, 1,000, 9:30, R&D.
+// it: o'clock, x-ray, 3.14, 1,000, 9:30, R&D, EU:n.
 func wordLength(text string) int {
 	previous := rune(0)
 	for at := 0; at < len(text); {
@@ -117,7 +117,9 @@ func wordLength(text string) int {
 			}
 			next := firstRune(text[at+size:])
 			inNumber := strings.ContainsRune(",:\u00a0\u202f", r) && unicode.IsDigit(previous) && unicode.IsDigit(next)
-			if !inNumber && (!strings.ContainsRune("'’.-‐‑/&_@·״׳", r) || !isSpacedWordRune(next)) {
+			// Finnish and Swedish put a colon before the ending of an acronym or a number.
+			beforeEnding := r == ':' && (unicode.IsUpper(previous) || unicode.IsDigit(previous)) && unicode.IsLower(next)
+			if !inNumber && !beforeEnding && (!strings.ContainsRune("'’.-‐‑/&_@·״׳", r) || !isSpacedWordRune(next)) {
 				return at
 			}
 		}

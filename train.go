@@ -3,6 +3,7 @@ package espalier
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/learn/treebank"
@@ -21,7 +22,9 @@ func Train(ctx context.Context, sentences Sentences, options Options, run Run) (
 	if err := text.read(ctx, keepTrees(sentences, options, &bank.Trees), true); err != nil {
 		return nil, err
 	}
-	if text.Len() == 0 {
+	if text.Len() == 0 && options.MaxLength > 0 {
+		return nil, fmt.Errorf("%w with --max-length %d; raise it", ErrNoSentences, options.MaxLength)
+	} else if text.Len() == 0 {
 		return nil, ErrNoSentences
 	}
 	if options.HeldOut != nil {

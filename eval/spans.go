@@ -60,6 +60,7 @@ type Report struct {
 	Failed   int `json:"failed"`    // scored as having no spans, for want of a parse
 	TooShort int `json:"too_short"` // not scored: fewer than two words
 	TooLong  int `json:"too_long"`  // not scored: over MaxLength
+	Rejected int `json:"rejected"`  // scored as the flat NOPARSE trees that they are
 }
 
 // ErrNothingToScore says that no sentence has a length that can be scored.
@@ -100,6 +101,7 @@ func Spans(gold, predicted []*tree.Node, options Options) (Report, error) {
 			result.addFailure(wanted)
 			continue
 		}
+		report.Rejected += oneIf(pair.predicted.Label == noParse)
 		found := counted(spansOf(pair.predicted, pair.predictedKept))
 		if len(found)+len(wanted) == 0 {
 			report.Trivial++

@@ -26,6 +26,7 @@ var treeTransforms = [...]struct {
 // conversion is what convert does to each sentence.
 type conversion struct {
 	removePunctuation bool
+	maxLength         int // 0 for any
 	chosen            [len(treeTransforms)]bool
 }
 
@@ -53,6 +54,7 @@ gets the tag X or a flat tree.`,
 	in.addFlags(command)
 	choiceFlag(command, flags, &to, "to", "", "the output's format", corpus.Formats()...)
 	flags.BoolVar(&c.removePunctuation, "remove-punctuation", false, "remove punctuation, as the tags mark it if there are any")
+	flags.Var(atLeast(1, &c.maxLength), "max-length", "keep only sentences of at most N tokens, counted after the transforms")
 	for i, transform := range treeTransforms {
 		flags.BoolVar(&c.chosen[i], transform.flag, false, transform.usage)
 	}
@@ -61,16 +63,22 @@ gets the tag X or a flat tree.`,
 
 func (c *conversion) applyToAll(sentences espalier.Sentences, report *reporter) espalier.Sentences {
 	return func(yield func(corpus.Sentence, error) bool) {
-		emptied := 0
+		emptied, tooLong := 0, 0
 		for sentence, err := range sentences {
 			if err == nil {
 				sentence, err = c.apply(sentence)
 			}
-			if err == nil && len(sentence.Tokens) == 0 {
+			switch {
+			case err == nil && len(sentence.Tokens) == 0:
 				emptied++
-			} else if !yield(sentence, err) {
+			case err == nil && c.maxLength > 0 && len(sentence.Tokens) > c.maxLength:
+				tooLong++
+			case !yield(sentence, err):
 				return
 			}
+		}
+		if tooLong > 0 {
+			report.note("left out %s of more than %s", counted(tooLong, "sentence"), counted(c.maxLength, "token"))
 		}
 		if emptied > 0 {
 			report.warn("left out %s of nothing but punctuation", counted(emptied, "sentence"))

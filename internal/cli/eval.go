@@ -144,6 +144,7 @@ func (a *app) printReport(report eval.Report) {
 	a.printRemarks(
 		remark{report.Trivial, "scored 100, with no span in either tree"},
 		remark{report.Failed, "scored as having no spans, for want of a parse"},
+		remark{report.Rejected, "rejected by the parser, and scored as flat"},
 		remark{report.TooShort, "not scored, with fewer than two words"},
 		remark{report.TooLong, "not scored, being over --max-length"},
 	)

@@ -20,6 +20,9 @@ type sampleRecord struct {
 // maxGenerateLength bounds the memory of a derivation that would never end.
 const maxGenerateLength = 100_000
 
+// everySentence is the count under --all without -n.
+const everySentence = math.MaxInt
+
 func (a *app) generateCommand() *cobra.Command {
 	options := espalier.GenerateOptions{Count: 10, MinLength: 1, MaxLength: espalier.DefaultGenerateLength}
 	var to string
@@ -45,7 +48,7 @@ drawn again.
 			case options.All && !given("number") && !given("max-length"):
 				return wrongCall{errors.New("--all needs --max-length or -n, since most grammars have no last sentence")}
 			case options.All && !given("number"):
-				options.Count = math.MaxInt
+				options.Count = everySentence
 			}
 			return a.generate(args, options, to)
 		},
@@ -91,13 +94,13 @@ func (a *app) generate(args []string, options espalier.GenerateOptions, format s
 	}
 	within := fmt.Sprintf("%d to %s", options.MinLength, counted(options.MaxLength, "token"))
 	if discarded > 0 {
-		a.report.note("discarded %s that did not end with %s (--min-length, --max-length)", counted(discarded, "sample"), within)
+		a.report.note("discarded %s, for not ending within %s (--min-length, --max-length)", counted(discarded, "sample"), within)
 	}
 	if listed > 0 && !options.All {
 		a.report.warn("sampling found nothing new, so the last %d are the shortest sentences that were left", listed)
 	}
-	if made < options.Count && (!options.All || made == 0) {
-		a.report.warn("found only %s of %s", counted(made, "different sentence"), within)
+	if made < options.Count && (options.Count != everySentence || made == 0) {
+		a.report.warn("found only %s of %s (--min-length, --max-length)", counted(made, "different sentence"), within)
 	}
 	return nil
 }

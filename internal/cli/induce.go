@@ -182,7 +182,7 @@ func (c *induction) readGrammar() error {
 func (c *induction) text(paths []string) espalier.Sentences {
 	others := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return sameFile(path, c.bracketsPath) })
 	if len(others) == 0 && c.bracketsPath != "" {
-		if len(paths) > 0 || isTerminal(os.Stdin) {
+		if len(paths) > 0 || c.bracketsPath == standardInput || isTerminal(os.Stdin) {
 			return func(func(corpus.Sentence, error) bool) {}
 		}
 		c.input.required = false

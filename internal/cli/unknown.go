@@ -83,7 +83,7 @@ func (t *wordTally) cause() string {
 	case t.made.Tags:
 		return "it probably learned from another set of tags"
 	case t.made.Splitting.Characters:
-		return "it learned from single characters, so give it plain text in the same script"
+		return "it learned from single characters, probably of another script"
 	}
 	return fmt.Sprintf("its own text (%s) was probably too small, or in another language or field; induce again with this text included",
 		counted(t.made.Corpus.Tokens, "token"))

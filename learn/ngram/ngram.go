@@ -54,7 +54,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, _ mo
 		return nil, err
 	}
 	if taken == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; raise the longest length to learn from", options.MaxLength)
+		return nil, fmt.Errorf("every sentence has more than %d tokens; raise --max-length", options.MaxLength)
 	}
 	return &Model{table, words, lexicon.NewCasing(text)}, nil
 }

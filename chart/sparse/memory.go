@@ -36,12 +36,23 @@ func (c *chart[V]) reserve(lanes int) bool {
 	switch bytes := lanes*c.laneBytes() + c.otherBytes; {
 	case bytes > c.limit:
 		c.full = true
-	case bytes > c.limit/largeShare && !c.isLarge():
+	case !c.isLarge() && c.looksLarge(bytes):
 		c.becomeLarge()
 	case lanes > cap(c.values):
 		c.values = append(make([]V, 0, min(4*lanes, c.limit/largeShare/c.laneBytes())), c.values...)
 	}
 	return !c.full
+}
+
+// looksLarge foresees the chart's growth with the square of the tokens read,
+// which spares a long sentence the moves on the way.
+func (c *chart[V]) looksLarge(bytes int) bool {
+	large := c.limit / largeShare
+	if bytes <= large/16 {
+		return false
+	}
+	growth := float64(len(c.sentence.Tokens)) / float64(c.end())
+	return bytes > large || float64(bytes)*growth*growth > 1.5*float64(large)
 }
 
 // becomeLarge moves the values for the last time, since each move needs two copies.

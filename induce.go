@@ -29,6 +29,9 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 		return nil, err
 	}
 	text := trainingText{tags: options.Tags}
+	if options.Tags && method.Takes(Direction) {
+		text.Words = new(lexicon.Text) // tags do not show which way a language runs
+	}
 	if options.Brackets != nil {
 		if err := text.read(ctx, options.Brackets, true); err != nil {
 			return nil, err
@@ -101,6 +104,9 @@ func (t *trainingText) read(ctx context.Context, sentences Sentences, withPhrase
 			phrases = innerPhrases(sentence)
 		}
 		t.Add(symbols, phrases)
+		if t.Words != nil {
+			t.Words.Add(sentence.Tokens, nil)
+		}
 		t.observer.Add(sentence.Tokens)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/internal/modelfile"
 	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
 )
 
 // Manifest says how a model was made: the method, options and text, how the
@@ -87,8 +88,28 @@ func symbolsOf(sentence corpus.Sentence, tags bool) ([]string, error) {
 		return sentence.Tokens, nil
 	case len(sentence.Tags) != len(sentence.Tokens):
 		return nil, faultIn(sentence, "the text has no tags, and the model works on tags", giveTags)
+	case untagged >= 0 && sentence.Tree != nil && mostlyTagged(sentence.Tags):
+		return appendNearestLabels(nil, sentence.Tree), nil
 	case untagged >= 0:
 		return nil, faultIn(sentence, fmt.Sprintf("%q has no tag, and the model works on tags", sentence.Tokens[untagged]), giveTags)
 	}
 	return sentence.Tags, nil
+}
+
+func mostlyTagged(tags []string) bool {
+	given := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == "" })
+	return 2*len(given) > len(tags)
+}
+
+// appendNearestLabels gives a word without a tag the label above it. Treebanks
+// have a few, where a word holds a space: (NN 12 500).
+func appendNearestLabels(labels []string, phrase *tree.Node) []string {
+	for _, child := range phrase.Children {
+		if child.IsWord() {
+			labels = append(labels, cmp.Or(child.Label, phrase.Label, tree.Placeholder))
+		} else {
+			labels = appendNearestLabels(labels, child)
+		}
+	}
+	return labels
 }

@@ -16,6 +16,9 @@ import (
 // Text is the sentences to learn from, at four bytes a token. The zero value
 // is an empty text.
 type Text struct {
+	// Words, in a text of tags, may hold the same sentences as words.
+	Words *Text
+
 	forms  []string
 	counts []int
 	ids    map[string]int32

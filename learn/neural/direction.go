@@ -1,6 +1,7 @@
 package neural
 
 import (
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -30,10 +31,27 @@ func (m *material) guessDirection() model.Direction {
 		commoner += math.Log(float64(m.lexicon.Counts[first]) / float64(m.lexicon.Counts[last]))
 		sentences++
 	}
-	if sentences > 0 && entropy(lastEndings)-entropy(firstEndings)+frequencyWeight*commoner/sentences < 0 {
+	if sentences > 0 && entropy(maps.Values(lastEndings))-entropy(maps.Values(firstEndings))+frequencyWeight*commoner/sentences < 0 && !m.looksLikeTags() {
 		return model.HeadLast
 	}
 	return model.HeadFirst
+}
+
+// looksLikeTags reports whether the tokens may be parts of speech. Nouns are
+// then the commonest token and end most sentences, so that any language would
+// pass for head-last. Such a text has little variety, and in it the tokens that
+// shun the end of a fragment far outweigh those that shun the start.
+func (m *material) looksLikeTags() bool {
+	const mostEntropy, leastExcess = 4, 1.3
+	if entropy(slices.Values(m.lexicon.Counts)) > mostEntropy {
+		return false
+	}
+	var shunStart, shunEnd float32
+	for word, t := range m.gatherEvidence(model.HeadFirst).traits {
+		shunStart -= m.wordCounts[word] * min(t.first, 0)
+		shunEnd -= m.wordCounts[word] * min(t.last, 0)
+	}
+	return shunEnd > leastExcess*shunStart
 }
 
 func ending(word string) string {
@@ -41,9 +59,9 @@ func ending(word string) string {
 	return string(letters[max(0, len(letters)-2):])
 }
 
-func entropy(counts map[string]int) float64 {
+func entropy(counts iter.Seq[int]) float64 {
 	var total, sum float64
-	for _, count := range slices.Sorted(maps.Values(counts)) {
+	for _, count := range slices.Sorted(counts) {
 		total += float64(count)
 		sum += float64(count) * math.Log(float64(count))
 	}

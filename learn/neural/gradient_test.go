@@ -23,7 +23,6 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 	text.Add(strings.Fields("the pug sees a cat"), []tree.Span{{Start: 1, End: 3}})
 	m := newMaterial(text, lexicon.Options{}, text.Tokens())
 	m.chooseExamples(40, false)
-	m.vectors = m.likeness()
 	m.evidence = m.gatherEvidence(model.HeadFirst)
 	l := newLearner(m, recipe{phrases: 16, preterminals: 24, width: 16, batch: 6, steps: 1}, 1, 0)
 	n := l.network

@@ -72,14 +72,17 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 		m.chooseExamples(maxLength, true)
 	}
 	if len(m.examples) == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; raise the longest length to learn from", maxLength)
+		return nil, fmt.Errorf("every sentence is longer than --max-length %d; raise it", maxLength)
 	}
 	direction := options.Direction
 	if direction == "" || direction == model.Auto {
-		direction = m.guessDirection()
+		words := m
+		if text.Words != nil {
+			words = newMaterial(text.Words, m.lexicon.Options, sampleTokens)
+		}
+		direction = words.guessDirection()
 		run.Report(model.Progress{Note: fmt.Sprintf("the text looks %s", direction)})
 	}
-	m.vectors = m.likeness()
 	m.evidence = m.gatherEvidence(direction)
 	m.learnCorrections()
 

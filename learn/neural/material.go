@@ -52,6 +52,7 @@ func newMaterial(text *lexicon.Text, options lexicon.Options, sampleTokens int) 
 			}
 		}
 	}
+	m.vectors = m.likeness()
 	return m
 }
 

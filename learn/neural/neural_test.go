@@ -284,3 +284,28 @@ func TestLargeTextIsSampledButKeepsItsWordsAndBrackets(t *testing.T) {
 		t.Errorf("got %d examples of 2001, %d with brackets", len(m.examples), len(m.bracketed))
 	}
 }
+
+func TestDirectionOfTags(t *testing.T) {
+	for _, direction := range []model.Direction{model.HeadFirst, model.HeadLast} {
+		trees := treesOfLanguage(1, 300)
+		tags := new(lexicon.Text)
+		for i, sentence := range trees {
+			if direction == model.HeadLast {
+				trees[i] = mirror(sentence)
+			}
+			var labels []string
+			for _, bracket := range trees[i].Brackets() {
+				if bracket.Len() == 1 {
+					labels = append(labels, bracket.Label)
+				}
+			}
+			tags.Add(labels, nil)
+		}
+		if direction == model.HeadLast {
+			tags.Words = wordsOf(trees)
+		}
+		if got := induce(t, tags, model.Options{Members: 1, Steps: 1}).Describe().Facts[0].Value; got != string(direction) {
+			t.Errorf("took the tags of a %s text for %s", direction, got)
+		}
+	}
+}

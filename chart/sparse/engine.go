@@ -52,6 +52,7 @@ type Engine struct {
 	viterbi  func() *pass[float64]
 	marking  func() *pass[float64]
 	counting func() *pass[float64]
+	synonyms func() *synonyms
 	prefixes func() (*prefixTables, error)
 	// nullClosure passes the uses of empty trees down to their parts.
 	nullClosure func() *grammar.Closure
@@ -129,6 +130,7 @@ func Compile(g *grammar.Grammar) (*Engine, error) {
 	e.marking = sync.OnceValue(e.newMarkingPass)
 	e.counting = sync.OnceValue(func() *pass[float64] { return newCountingPass(e, probabilities{}) })
 	e.prefixes = sync.OnceValues(e.newPrefixTables)
+	e.synonyms = sync.OnceValue(e.newSynonyms)
 	e.nullClosure = sync.OnceValue(e.newNullClosure)
 	return e, nil
 }

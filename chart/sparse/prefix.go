@@ -62,6 +62,7 @@ type predictor[V comparable] struct {
 	expected []V       // of each symbol, at the column in hand
 	rows     []int32   // where each symbol's row begins in expectations, or 0
 	chances  []float64 // expected, given the tokens read
+	ofSet    []float64 // the probability of each word in a set of synonyms
 }
 
 func (p *predictor[V]) run() (prefixes []Prefix, err error) {
@@ -139,19 +140,22 @@ func (p *predictor[V]) nextWords() (entropy float64, next []model.NextWord) {
 	}
 
 	var outlook outlook
-	outlook.add("", given(p.whole()), p.wanted)
-	for word, symbol := range p.grammar.Symbols {
-		if !symbol.Terminal {
-			continue
-		}
+	synonyms, ending := p.synonyms(), given(p.whole())
+	outlook.weigh(ending, 1, p.wanted)
+	p.ofSet = p.ofSet[:0]
+	for _, set := range synonyms.sets {
 		probability := 0.0
-		if own := p.symbolOf[word]; own != none {
-			probability = p.chances[own]
+		for _, source := range set.sources {
+			probability += p.chances[source.symbol] * source.weight
 		}
-		for _, rule := range p.lexical.of(int32(word)) {
-			probability += p.chances[p.rules[rule].parent] * p.grammar.Rules[rule].Weight
+		outlook.weigh(probability, set.size, p.wanted)
+		p.ofSet = append(p.ofSet, probability)
+	}
+	if p.wanted.Next > 0 {
+		outlook.list("", ending, p.wanted)
+		for _, s := range synonyms.words {
+			outlook.list(p.grammar.Symbols[s.word].Name, p.ofSet[s.set], p.wanted)
 		}
-		outlook.add(symbol.Name, probability, p.wanted)
 	}
 	return outlook.entropy(), outlook.likeliest(p.wanted.Next)
 }
@@ -163,12 +167,16 @@ type outlook struct {
 	floor       float64 // what a word must beat to be listed
 }
 
-func (o *outlook) add(word string, probability float64, wanted model.Detail) {
+// weigh counts so many words, each of one probability, towards the entropy.
+func (o *outlook) weigh(probability, words float64, wanted model.Detail) {
 	if wanted.Entropy && probability > 0 {
-		o.total += probability
-		o.nats -= probability * logarithm(probability)
+		o.total += words * probability
+		o.nats -= words * probability * logarithm(probability)
 	}
-	if wanted.Next > 0 && probability > o.floor {
+}
+
+func (o *outlook) list(word string, probability float64, wanted model.Detail) {
+	if probability > o.floor {
 		if o.next = append(o.next, model.NextWord{Word: word, Probability: probability}); len(o.next)/2 >= wanted.Next {
 			o.floor = o.likeliest(wanted.Next)[wanted.Next-1].Probability
 		}

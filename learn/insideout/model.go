@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/espalier-nlp/espalier/chart/sparse"
+	"github.com/espalier-nlp/espalier/internal/describe"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
@@ -42,6 +43,10 @@ func (m *Model) Describe() (description model.Description) {
 	if fit := m.Fit; fit.Tokens > 0 {
 		description.Facts = []model.Fact{{Name: "log likelihood", Value: fmt.Sprintf(
 			"%.6g over %d sentences, at iteration %d of start %d", fit.LogLikelihood, fit.Sentences, fit.Iteration, fit.Start)}}
+	}
+	if m.Lexicon != nil { // its examples must not have classes of unknown words
+		g := m.RealWords()
+		description.Categories = describe.Categories(g, g.Report().Uses)
 	}
 	return description
 }

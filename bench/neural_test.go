@@ -95,8 +95,9 @@ func BenchmarkNeuralTraining(b *testing.B) {
 		peer := openBLAS(b)
 		_, least, all := trainOneMember(b, text)
 		mean := 0.0
-		for _, p := range trainingProducts {
-			mean += peer(b, p) / float64(len(trainingProducts))
+		products := slices.Repeat(trainingProducts, 8) // about as long as the training
+		for _, p := range products {
+			mean += peer(b, p) / float64(len(products))
 		}
 		b.ReportMetric(mean, "OpenBLAS-GFLOP/s")
 		b.ReportMetric(least/mean, "least×OpenBLAS")

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
@@ -45,6 +46,7 @@ func openBLAS(b *testing.B) func(*testing.B, product) float64 {
 }
 
 func BenchmarkProduct(b *testing.B) {
+	const turns, turn = 20, 50 * time.Millisecond
 	peer := openBLAS(b)
 	for _, p := range trainingProducts {
 		b.Run(fmt.Sprintf("%s/%s-%dx%dx%d", simd.Name(), p.use, p.rows, p.columns, p.depth), func(b *testing.B) {
@@ -53,12 +55,23 @@ func BenchmarkProduct(b *testing.B) {
 				multiply, left = simd.TransposedProduct, randomMatrix(p.depth, p.rows)
 			}
 			result, right := simd.NewMatrix(p.rows, p.columns), randomMatrix(p.depth, p.columns)
+			// A shared machine's speed drifts, so the two take turns and each keeps its best.
+			var ours, theirs float64
 			for b.Loop() {
-				multiply(result, left, right)
+				for range turns {
+					start, calls := time.Now(), 0
+					for ; time.Since(start) < turn; calls += 100 {
+						for range 100 {
+							multiply(result, left, right)
+						}
+					}
+					ours = max(ours, 2*float64(p.rows*p.columns*p.depth*calls)/float64(time.Since(start).Nanoseconds()))
+					theirs = max(theirs, peer(b, p))
+				}
 			}
-			ours := 2 * float64(p.rows*p.columns*p.depth) * float64(b.N) / float64(b.Elapsed().Nanoseconds())
+			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(ours, "GFLOP/s")
-			b.ReportMetric(ours/peer(b, p), "×OpenBLAS")
+			b.ReportMetric(ours/theirs, "×OpenBLAS")
 		})
 	}
 }

@@ -31,8 +31,7 @@ type source struct {
 	warnings []*corpus.Error
 }
 
-// ErrNotGrammar is the cause of a fault in an input that is not text, or that has
-// no arrow in it.
+// ErrNotGrammar is the cause of a fault in a text that has no arrow in it.
 var ErrNotGrammar = errors.New("not a grammar")
 
 // Read reads a grammar in either syntax, which it knows by the arrow. Messages

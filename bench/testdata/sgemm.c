@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
 	double rate = 0;
 	for (int round = 0; round < 2; round++) { // the first warms up
 		double start = seconds(), calls = 0;
-		for (; seconds() - start < 0.5; calls += 100)
+		for (; seconds() - start < 0.05; calls += 100)
 			for (int i = 0; i < 100; i++)
 				cblas_sgemm(ROW_MAJOR, transposed ? TRANSPOSED : PLAIN, PLAIN, rows, columns, depth,
 					1, a, transposed ? rows : depth, b, columns, 0, c, columns);

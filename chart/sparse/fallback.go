@@ -33,9 +33,7 @@ func (p *Parser) fail(tokens []string, s Sentence, err error) model.Parse {
 	if p.tags == nil {
 		return parse
 	}
-	if parse.Status == model.Rejected {
-		parse.Status = model.Fallback
-	}
+	parse.Status = model.Fallback
 	for i, readings := range s.Tokens {
 		if len(readings) == 0 {
 			s.Tokens[i] = p.tags
@@ -48,7 +46,7 @@ func (p *Parser) fail(tokens []string, s Sentence, err error) model.Parse {
 
 	// A long sentence is covered a stretch at a time, short enough to be quick.
 	stretch := len(tokens)
-	if parse.Status == model.TooLong {
+	if score.Status == model.TooLong {
 		stretch = 40
 	}
 	parse.Tree = &tree.Node{Label: p.engine.name(p.engine.start)}

@@ -25,7 +25,7 @@ func newCorpus(text *lexicon.Text, maxLength int, run model.Run) (*corpus, error
 		}
 	}
 	if len(c.chosen) == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; raise the longest length to learn from", maxLength)
+		return nil, fmt.Errorf("every sentence is longer than --max-length %d; raise it", maxLength)
 	}
 	if long := text.Len() - len(c.chosen); long > 0 {
 		run.Report(model.Progress{Note: fmt.Sprintf("leaving out %d of %d sentences, for having more than %d tokens", long, text.Len(), maxLength)})

@@ -206,7 +206,7 @@ func TestBracketsTeachARandomStartItsPhrases(t *testing.T) {
 func TestEverySentenceGetsATree(t *testing.T) {
 	r := induce(t, textOf("cats nap", "dogs nap", "hush"), model.Options{}, model.Run{})
 	for sentence, status := range map[string]model.Status{
-		"hush": model.OK, "Cats NAP": model.OK, "Yaks nap": model.OK, "nap nap hush nap": model.Fallback, strings.Repeat("cats nap ", 200): model.TooLong,
+		"hush": model.OK, "Cats NAP": model.OK, "Yaks nap": model.OK, "nap nap hush nap": model.Fallback, strings.Repeat("cats nap ", 200): model.Fallback,
 	} {
 		parse := r.Parse(strings.Fields(sentence))
 		expectNear(t, "status", parse.Status, status, 0)
@@ -248,7 +248,7 @@ func TestRefusals(t *testing.T) {
 	for want, options := range map[string]model.Options{
 		"are for random starts":                          {Grammar: astronomers, Restarts: 2},
 		"derives none of the sentences; sentence 1: unk": {Grammar: astronomers},
-		"every sentence has more than 1 tokens":          {MaxLength: 1},
+		"every sentence is longer than --max-length 1":          {MaxLength: 1},
 		"ask for fewer":                                  {Nonterminals: math.MaxInt},
 		"at least one nonterminal":                       {Preterminals: -1},
 		"iterations, not -1":                             {Iterations: -1},

@@ -125,22 +125,30 @@ func (g graph) AppendEdges(edges []forest.Edge[item], it item) []forest.Edge[ite
 		return edges
 	}
 
+	left, right := int32(none), int32(none) // a state has but one way to be made
+	if g.isState(it.node) {
+		left, right = g.state(it.node).left, g.state(it.node).right
+	}
 	for split := start + 1; split < end; split++ {
-		there := &g.columns[split]
+		// Both lists are in order of symbols, so one walk pairs them.
+		there, children := &g.columns[split], here.symbols
 		for _, waiters := range there.groups {
-			before := item{node: none, start: start, end: split}
-			if g.isState(it.node) {
-				state := g.state(it.node)
-				if before.node = state.left; waiters.child != state.right {
-					continue
-				}
+			if right != none && waiters.child != right {
+				continue
+			}
+			for len(children) > 0 && children[0].node < waiters.child {
+				children = children[1:]
+			}
+			if len(children) == 0 || children[0].node != waiters.child || g.values[children[0].row+split] == g.zero {
+				continue
 			}
 			row := rowIn(there.waiting[waiters.from:waiters.to], it.node)
 			if score := g.values[row+start]; score > g.zero {
-				if before.node == none {
+				before := item{node: left, start: start, end: split}
+				if left == none {
 					before.row = row
 				}
-				add(score+g.values[g.row(waiters.child, end)+split], none, before, nodeItem(waiters.child, split, end))
+				add(score+g.values[children[0].row+split], none, before, nodeItem(waiters.child, split, end))
 			}
 		}
 	}

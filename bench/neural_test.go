@@ -79,7 +79,7 @@ func trainOneMember(b *testing.B, text *lexicon.Text) (rate, least, all float64)
 	if err := learned.Store(archive); err != nil {
 		b.Fatal(err)
 	}
-	grammar, err := dense.Load(archive.Folder("member1"))
+	grammar, err := dense.Load(archive.Member(0))
 	if err != nil {
 		b.Fatal(err)
 	}

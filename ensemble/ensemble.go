@@ -9,7 +9,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/espalier-nlp/espalier/chart/span"
 	"github.com/espalier-nlp/espalier/internal/simd"
@@ -40,14 +39,10 @@ func New[M Member](members []M) *Ensemble {
 	return e
 }
 
-func folderOf(archive model.Archive, member int) model.Archive {
-	return archive.Folder("member" + strconv.Itoa(member+1))
-}
-
 // Store saves each member in a folder of its own.
 func (e *Ensemble) Store(into model.Archive) error {
 	for i, member := range e.members {
-		if err := member.Store(folderOf(into, i)); err != nil {
+		if err := member.Store(into.Member(i)); err != nil {
 			return err
 		}
 	}
@@ -65,7 +60,7 @@ func Load[M Member](from model.Archive, load func(model.Archive) (M, error)) (*E
 	}
 	var members []M
 	for i := range count {
-		member, err := load(folderOf(from, i))
+		member, err := load(from.Member(i))
 		if err != nil {
 			return nil, err
 		}

@@ -119,6 +119,11 @@ func (l *Layout) WordsOf(tokens tree.Span) tree.Span {
 	return tree.Span{Start: l.WordsBefore[tokens.Start], End: l.WordsBefore[tokens.End]}
 }
 
+// TokensOf returns the tokens from the first of some words to the last.
+func (l *Layout) TokensOf(words tree.Span) tree.Span {
+	return tree.Span{Start: l.Words[words.Start], End: l.Words[words.End-1] + 1}
+}
+
 // Pieces cuts so many tokens into runs of at most limit. A run ends after the
 // last punctuation mark in its second half, if there is one.
 func Pieces(tokens, limit int, isMark func(position int) bool) iter.Seq[tree.Span] {

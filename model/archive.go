@@ -5,6 +5,7 @@ import (
 	"encoding/json/v2"
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Array is a block of numbers in row-major order.
@@ -36,6 +37,10 @@ func (a Archive) Folder(name string) Archive {
 	a.folder += name + "/"
 	return a
 }
+
+// Member returns the folder of one member of an ensemble. Members count from 0,
+// and their folders from 1.
+func (a Archive) Member(index int) Archive { return a.Folder("member" + strconv.Itoa(index+1)) }
 
 // Put stores value as a JSON document.
 func (a Archive) Put(name string, value any) error {

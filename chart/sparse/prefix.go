@@ -1,9 +1,7 @@
 package sparse
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -152,20 +150,18 @@ func (p *predictor[V]) nextWords() (entropy float64, next []model.NextWord) {
 		p.ofSet = append(p.ofSet, probability)
 	}
 	if p.wanted.Next > 0 {
-		outlook.list("", ending, p.wanted)
+		list := model.Shortlist{Size: p.wanted.Next}
+		list.Offer("", ending)
 		for _, s := range synonyms.words {
-			outlook.list(p.grammar.Symbols[s.word].Name, p.ofSet[s.set], p.wanted)
+			list.Offer(p.grammar.Symbols[s.word].Name, p.ofSet[s.set])
 		}
+		next = list.Words()
 	}
-	return outlook.entropy(), outlook.likeliest(p.wanted.Next)
+	return outlook.entropy(), next
 }
 
-// outlook gathers the entropy and the likeliest words of a distribution.
-type outlook struct {
-	total, nats float64
-	next        []model.NextWord
-	floor       float64 // what a word must beat to be listed
-}
+// outlook gathers the entropy of a distribution.
+type outlook struct{ total, nats float64 }
 
 // weigh counts so many words, each of one probability, towards the entropy.
 func (o *outlook) weigh(probability, words float64, wanted model.Detail) {
@@ -175,23 +171,9 @@ func (o *outlook) weigh(probability, words float64, wanted model.Detail) {
 	}
 }
 
-func (o *outlook) list(word string, probability float64, wanted model.Detail) {
-	if probability > o.floor {
-		if o.next = append(o.next, model.NextWord{Word: word, Probability: probability}); len(o.next)/2 >= wanted.Next {
-			o.floor = o.likeliest(wanted.Next)[wanted.Next-1].Probability
-		}
-	}
-}
-
 func (o *outlook) entropy() float64 {
 	if o.total == 0 {
 		return 0
 	}
 	return max(o.nats/o.total+math.Log(o.total), 0) / math.Ln2
-}
-
-func (o *outlook) likeliest(count int) []model.NextWord {
-	slices.SortStableFunc(o.next, func(a, b model.NextWord) int { return cmp.Compare(b.Probability, a.Probability) })
-	o.next = o.next[:min(max(count, 0), len(o.next))]
-	return o.next
 }

@@ -10,7 +10,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -165,10 +164,6 @@ func (t *training[M]) step(index int) error {
 
 func threads(run model.Run) int { return cmp.Or(run.Threads, runtime.GOMAXPROCS(0)) }
 
-func folderOf(state model.Archive, member int) model.Archive {
-	return state.Folder("member" + strconv.Itoa(member+1))
-}
-
 // checkpoint hands over the state, with a model of the finished members or, if
 // there are none yet, of those under way.
 func (t *training[M]) checkpoint(run model.Run) error {
@@ -182,13 +177,13 @@ func (t *training[M]) checkpoint(run model.Run) error {
 		m.Lock()
 		steps[i] = m.steps
 		if m.learner != nil {
-			m.learner.Save(folderOf(state, i))
+			m.learner.Save(state.Member(i))
 			unfinished = append(unfinished, m.learner.Model())
 		}
 		m.Unlock()
 		if steps[i] == t.Steps {
 			finished = append(finished, m.result)
-			if err := m.result.Store(folderOf(state, i)); err != nil {
+			if err := m.result.Store(state.Member(i)); err != nil {
 				return err
 			}
 		}
@@ -220,10 +215,10 @@ func (t *training[M]) resume(state model.Archive) error {
 		case done < 0 || done > t.Steps:
 			err = fmt.Errorf("a member is at step %d of %d", done, t.Steps)
 		case done == t.Steps:
-			m.result, err = t.Load(folderOf(state, i))
+			m.result, err = t.Load(state.Member(i))
 		case done > 0:
 			m.learner = t.Start(i)
-			err = m.learner.Restore(folderOf(state, i))
+			err = m.learner.Restore(state.Member(i))
 		}
 		if err != nil {
 			return err

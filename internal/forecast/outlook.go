@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -50,7 +49,7 @@ func (o *outlooks) summariseByWord(detail model.Detail) (entropy float64, next [
 		sum = sum.plus(novel)
 		entropy = sum.bits()
 	}
-	return entropy, slices.Clone(keepLikeliest(next, detail.Next))
+	return entropy, slices.Clone(model.Likeliest(next, detail.Next))
 }
 
 func (o outlook) entropy() float64 {
@@ -65,37 +64,22 @@ func (o outlook) entropy() float64 {
 }
 
 // likeliest lists so many words of the text, and the end if it is among them.
-func (o outlook) likeliest(count int) (next []model.NextWord) {
+func (o outlook) likeliest(count int) []model.NextWord {
 	if count < 1 {
 		return nil
 	}
-	var floor float64 // what a word must beat
-	offer := func(word string, probability float64) bool {
-		if probability <= floor {
-			return false
-		}
-		if next = append(next, model.NextWord{Word: word, Probability: probability}); len(next)/2 >= count {
-			next = keepLikeliest(next, count)
-			floor = next[count-1].Probability
-		}
-		return true
-	}
+	list := model.Shortlist{Size: count}
 	end := len(o.symbols) - 1
-	offer("", float64(o.symbols[end]))
+	list.Offer("", float64(o.symbols[end]))
 	for symbol, probability := range o.symbols[:end] {
-		if float64(probability) <= floor {
+		if !list.Admits(float64(probability)) {
 			continue
 		}
 		for _, word := range o.lexicon.Members(symbol) {
-			if !offer(o.lexicon.Words[word], float64(probability)*o.lexicon.Share(word)) {
+			if !list.Offer(o.lexicon.Words[word], float64(probability)*o.lexicon.Share(word)) {
 				break
 			}
 		}
 	}
-	return keepLikeliest(next, count)
-}
-
-func keepLikeliest(words []model.NextWord, count int) []model.NextWord {
-	slices.SortStableFunc(words, func(a, b model.NextWord) int { return cmp.Compare(b.Probability, a.Probability) })
-	return words[:min(max(count, 0), len(words))]
+	return list.Words()
 }

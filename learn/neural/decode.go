@@ -61,7 +61,7 @@ func (s *sentence) bestPhrases(posteriors *span.Table) []tree.Span {
 func (s *sentence) place(phrases []tree.Span) []tree.Span {
 	extents := make([]tree.Span, len(phrases))
 	for i, words := range phrases {
-		extent := tree.Span{Start: s.Words[words.Start], End: s.Words[words.End-1] + 1}
+		extent := s.TokensOf(words)
 		for _, pair := range s.Pairs {
 			if inner := s.WordsOf(pair); inner.Len() > 0 && words.Start <= inner.Start && inner.End <= words.End {
 				extent = tree.Span{Start: min(extent.Start, pair.Start), End: max(extent.End, pair.End)}
@@ -85,7 +85,7 @@ func (m *member) classify(s *sentence, phrases []tree.Span) (states, tags []int)
 	posteriors := s.chart.Outside()
 	for i, phrase := range phrases {
 		// The grammar may prefer the phrase with some of the marks around it.
-		best := tree.Span{Start: s.Words[phrase.Start], End: s.Words[phrase.End-1] + 1}
+		best := s.TokensOf(phrase)
 		for start, tightEnd := best.Start, best.End; start >= 0 && s.WordsBefore[start] == phrase.Start; start-- {
 			for end := tightEnd; end <= len(s.tokens) && s.WordsBefore[end] == phrase.End; end++ {
 				if posteriors.From(start)[end] > posteriors.From(best.Start)[best.End] {

@@ -34,15 +34,16 @@ linters:
       rules:
         tree:
           list-mode: lax
-          files: ["**/tree/**", "**/internal/simd/**", "!$test"]
+          files: ["**/tree/**", "**/internal/simd/**", "**/internal/suffix/**", "!$test"]
           deny: &the-rest
             - pkg: github.com/espalier-nlp/espalier
               desc: imports point one way, from cli down to tree
         plain-data:
           list-mode: lax
-          files: ["**/corpus/**", "**/draw/**", "**/eval/**", "**/lexicon/**", "!$test"]
+          files: ["**/corpus/**", "**/draw/**", "**/eval/**", "**/heads/**", "**/lexicon/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/heads
             - github.com/espalier-nlp/espalier/internal/simd
             - github.com/espalier-nlp/espalier/lexicon
             - github.com/espalier-nlp/espalier/tree
@@ -79,10 +80,12 @@ linters:
             - github.com/espalier-nlp/espalier/chart
             - github.com/espalier-nlp/espalier/ensemble
             - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/heads
             - github.com/espalier-nlp/espalier/internal/describe
             - github.com/espalier-nlp/espalier/internal/fit
             - github.com/espalier-nlp/espalier/internal/forecast
             - github.com/espalier-nlp/espalier/internal/simd
+            - github.com/espalier-nlp/espalier/internal/suffix
             - github.com/espalier-nlp/espalier/learn
             - github.com/espalier-nlp/espalier/lexicon
             - github.com/espalier-nlp/espalier/model

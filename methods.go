@@ -30,6 +30,8 @@ type Method struct {
 	induce func(context.Context, *lexicon.Text, model.Options, model.Run) (model.Model, error)
 	train  func(context.Context, treebank.Treebank, model.Options, model.Run) (model.Model, error)
 	load   func(model.Archive) (model.Model, error)
+	// extend, if set, adds a text to a model that the method made.
+	extend func(context.Context, model.Model, *lexicon.Text, model.Options, model.Run) (model.Model, error)
 }
 
 // Kind is where a method's models come from.
@@ -42,7 +44,7 @@ const (
 	Written      Kind = "written" // by the user, as a grammar's text
 )
 
-var withRules = []Capability{Parsing, Ranking, Scoring, Generating, Listing, Describing, Exporting}
+var withRules = []Capability{Parsing, Ranking, Counting, Scoring, Generating, Listing, Describing, Exporting}
 
 var writtenGrammar = Method{
 	Name:         "grammar",
@@ -52,7 +54,14 @@ var writtenGrammar = Method{
 	load:         sparse.Load,
 }
 
-var methods = []Method{
+// methods is the method table. The first of each kind is its default.
+var methods = slices.Concat(
+	grammarMethods, dependencyMethods, classesMethods, adiosMethods, alignmentMethods,
+	latentMethods, treebankMethods, dopMethods, framesMethods,
+	baselineMethods, []Method{writtenGrammar},
+)
+
+var grammarMethods = []Method{
 	{
 		Name:         "neural",
 		Kind:         Unsupervised,
@@ -83,6 +92,22 @@ var methods = []Method{
 		induce:       ngram.Induce,
 		load:         ngram.Load,
 	},
+}
+
+var treebankMethods = []Method{
+	{
+		Name:         "pcfg",
+		Kind:         Supervised,
+		Summary:      "the treebank's own grammar, Markovised",
+		Citation:     `Klein and Manning 2003, "Accurate Unlexicalized Parsing"`,
+		Capabilities: withRules,
+		Options:      []Option{Horizontal, Vertical, MaxLength, KeepCase, HeldOut},
+		train:        treebank.Train,
+		load:         treebank.Load,
+	},
+}
+
+var baselineMethods = []Method{
 	fixedMethod("left", "baseline: left-branching trees", baseline.Left{}),
 	fixedMethod("right", "baseline: right-branching trees", baseline.Right{}),
 	{
@@ -95,17 +120,6 @@ var methods = []Method{
 		},
 		load: baseline.LoadRandom,
 	},
-	{
-		Name:         "pcfg",
-		Kind:         Supervised,
-		Summary:      "the treebank's own grammar, Markovised",
-		Citation:     `Klein and Manning 2003, "Accurate Unlexicalized Parsing"`,
-		Capabilities: withRules,
-		Options:      []Option{Horizontal, Vertical, MaxLength, KeepCase, HeldOut},
-		train:        treebank.Train,
-		load:         treebank.Load,
-	},
-	writtenGrammar,
 }
 
 // fixedMethod is the row of a parser that is the same whatever the text.
@@ -155,7 +169,9 @@ type Capability struct {
 // The capabilities.
 var (
 	Parsing    = Capability{"parse", "a best tree"}
-	Ranking    = Capability{"parse --nbest", "an exact chart (as do --count and --chart)"}
+	Attaching  = Capability{"parse --to conllu", "a head for each word"}
+	Ranking    = Capability{"parse --nbest", "a ranked list of trees"}
+	Counting   = Capability{"parse --count", "an exact chart (as does --chart)"}
 	Scoring    = Capability{"score", "a normalised sentence probability"}
 	Generating = Capability{"generate", "a grammar to sample from"}
 	Listing    = Capability{"generate --all", "a list of rules"}
@@ -164,7 +180,9 @@ var (
 )
 
 // Capabilities lists every capability.
-func Capabilities() []Capability { return slices.Clone(withRules) }
+func Capabilities() []Capability {
+	return []Capability{Parsing, Attaching, Ranking, Counting, Scoring, Generating, Listing, Describing, Exporting}
+}
 
 // Has reports whether the method's models have a capability.
 func (m Method) Has(capability Capability) bool { return slices.Contains(m.Capabilities, capability) }

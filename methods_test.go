@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -62,8 +63,12 @@ func learn(t *testing.T, method Method) (learned *Model, err error) {
 
 func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
 	implements := map[Capability]func(model.Model) bool{
-		Parsing:    is[model.Parser],
-		Ranking:    func(m model.Model) bool { return is[model.Ranker](m) && is[model.Counter](m) && is[model.Charter](m) },
+		Parsing: is[model.Parser],
+		Attaching: func(m model.Model) bool {
+			return is[model.Parser](m) && m.(model.Parser).Parse([]string{"cats", "nap"}).Dependencies != nil
+		},
+		Ranking:    is[model.Ranker],
+		Counting:   func(m model.Model) bool { return is[model.Counter](m) && is[model.Charter](m) },
 		Scoring:    func(m model.Model) bool { return is[model.Scorer](m) && is[model.Predictor](m) },
 		Generating: func(m model.Model) bool { return is[model.Generator](m) || is[model.Grammarian](m) },
 		Listing:    is[model.Grammarian],
@@ -87,7 +92,9 @@ func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
 		results := func(m *Model) string {
 			parse, _ := m.Parse(sentence)
 			score, _ := m.Score(sentence)
-			return fmt.Sprint(parse, score)
+			arcs := parse.Dependencies
+			parse.Dependencies = nil // its address would be printed
+			return fmt.Sprint(parse, arcs, score)
 		}
 		if before, after := results(learned), results(loaded); before != after {
 			t.Errorf("%s: gives %s, but once loaded %s", method.Name, before, after)
@@ -95,26 +102,42 @@ func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
 	}
 }
 
+var update = flag.Bool("update", false, "rewrite the files that tests compare with")
+
 func TestManualHoldsTheMethodTable(t *testing.T) {
-	table, rule := "| method | what it is |", "|---|---|"
-	for _, capability := range Capabilities() {
-		table, rule = table+" `"+capability.Command+"` |", rule+"---|"
-	}
-	table += " own flags |\n" + rule + "---|\n"
+	const path, heading = "docs/methods.md", "| method |"
+	table := heading + " command | what it is | works with | own flags |\n|---|---|---|---|---|\n"
 	for _, method := range methods {
-		table += "| `" + method.Name + "` | " + method.Summary + " |"
-		for _, capability := range Capabilities() {
-			table += map[bool]string{true: " yes |", false: " no |"}[method.Has(capability)]
+		var commands, flags []string
+		for _, capability := range method.Capabilities {
+			commands = append(commands, "`"+capability.Command+"`")
 		}
 		for _, option := range method.Options {
-			table += " `--" + string(option) + "`"
+			flags = append(flags, "`--"+string(option)+"`")
 		}
-		table += " |\n"
+		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", method.Name, method.Kind, method.Summary, strings.Join(commands, ", "), strings.Join(flags, " "))
 	}
-	manual, err := os.ReadFile("docs/commands.md")
+	manual, err := os.ReadFile(path)
 	check(t, err)
-	if !strings.Contains(strings.ReplaceAll(string(manual), "\r", ""), table+"\n") {
-		t.Errorf("docs/commands.md should hold:\n%s", table)
+	before, written, _ := strings.Cut(strings.ReplaceAll(string(manual), "\r", ""), heading)
+	if *update {
+		check(t, os.WriteFile(path, []byte(before+table), 0o644))
+	} else if heading+written != table {
+		t.Errorf("the table that ends %s is out of date; run 'go test . -run MethodTable -update'", path)
+	}
+}
+
+func TestEveryOptionHasOneSetting(t *testing.T) {
+	rows := map[Option]int{}
+	for _, setting := range settings {
+		rows[setting.Option]++
+	}
+	for _, method := range methods {
+		for _, option := range method.Options {
+			if rows[option] != 1 {
+				t.Errorf("%s: --%s has %d rows", method.Name, option, rows[option])
+			}
+		}
 	}
 }
 

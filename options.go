@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/learn/insideout"
+	"github.com/espalier-nlp/espalier/learn/ngram"
+	"github.com/espalier-nlp/espalier/learn/treebank"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -73,7 +76,44 @@ const (
 	Horizontal       Option = "horizontal"
 	Vertical         Option = "vertical"
 	HeldOut          Option = "held-out"
+	Classes          Option = "classes"
 )
+
+// settings has a row for each option.
+var settings = slices.Concat(sharedSettings,
+	dependencySettings, classesSettings, adiosSettings, alignmentSettings, latentSettings, dopSettings, framesSettings)
+
+var sharedSettings = []Setting{
+	wholeSetting(MaxLength, 1, noMost, func(o *Options) *int { return &o.MaxLength },
+		"the longest sentence to learn from, in tokens (default: set by the method)"),
+	wholeSetting(Members, 1, noMost, func(o *Options) *int { return &o.Members }, "models in the ensemble (default: set by --effort)"),
+	wholeSetting(Steps, 1, noMost, func(o *Options) *int { return &o.Steps }, "updates of each grammar (default: set by --effort)"),
+	nameSetting(Direction, []model.Direction{model.Auto, model.HeadFirst, model.HeadLast}, func(o *Options) *model.Direction { return &o.Direction },
+		"where the language puts the head of a phrase"),
+	switchSetting(KeepCase, func(o *Options) *bool { return &o.KeepCase }, `treat "The" and "the" as two words`),
+	switchSetting(PlainPunctuation, func(o *Options) *bool { return &o.PlainPunctuation }, "treat punctuation marks as words like any other"),
+	fileSetting(Brackets, func(o *Options) bool { return o.Brackets != nil }),
+	fileSetting(StartGrammar, func(o *Options) bool { return o.Grammar != nil }),
+	wholeSetting(Restarts, 1, noMost, func(o *Options) *int { return &o.Restarts },
+		"random starts, of which the likeliest is kept (default: set by --effort)"),
+	wholeSetting(Iterations, 1, noMost, func(o *Options) *int { return &o.Iterations }, "the most updates from one start (default: set by --effort)"),
+	wholeSetting(Nonterminals, 1, noMost, func(o *Options) *int { return &o.Nonterminals },
+		fmt.Sprintf("phrase categories of a random start (default %d)", insideout.DefaultNonterminals)),
+	wholeSetting(Preterminals, 1, noMost, func(o *Options) *int { return &o.Preterminals },
+		fmt.Sprintf("word classes of a random start (default %d)", insideout.DefaultPreterminals)),
+	wholeSetting(Classes, 1, maxClasses, func(o *Options) *int { return &o.Classes }, "word classes to induce (default: set by the method)"),
+	wholeSetting(Order, 1, ngram.MaxOrder, func(o *Options) *int { return &o.Order }, fmt.Sprintf("words in an n-gram (default %d)", ngram.DefaultOrder)),
+	{
+		Option: Horizontal, Value: Whole, set: (*Options).setSisters, text: (*Options).sisters,
+		Usage: fmt.Sprintf("sisters that a long rule remembers, or %s to keep rules whole (default %d)", AllSisters, treebank.DefaultHorizontal),
+	},
+	wholeSetting(Vertical, 1, treebank.MaxContext, func(o *Options) *int { return &o.Vertical },
+		fmt.Sprintf("1 for plain labels, 2 to add the parent's, and so on (default %d)", treebank.DefaultVertical)),
+	fileSetting(HeldOut, func(o *Options) bool { return o.HeldOut != nil }),
+}
+
+// maxClasses is well above any tag set. Models keep tables over pairs of classes.
+const maxClasses = 1000
 
 // Takes reports whether the method takes an option.
 func (m Method) Takes(option Option) bool { return slices.Contains(m.Options, option) }
@@ -90,10 +130,11 @@ func (o Options) method(kind Kind) (Method, error) {
 	if !found || method.Kind != kind {
 		return method, fmt.Errorf("%s has no method %q; the methods are %s", kind, o.Method, methodsThat(func(other Method) bool { return other.Kind == kind }))
 	}
-	for _, setting := range o.settings() {
-		if !method.Takes(setting.option) {
-			return method, fmt.Errorf("the method %s does not take --%s; methods that do: %s", method.Name, setting.option,
-				methodsThat(func(other Method) bool { return other.Takes(setting.option) }))
+	for _, setting := range settings {
+		value := setting.text(&o)
+		if value != "" && !method.Takes(setting.Option) {
+			return method, fmt.Errorf("the method %s does not take --%s; methods that do: %s", method.Name, setting.Option,
+				methodsThat(func(other Method) bool { return other.Takes(setting.Option) }))
 		}
 	}
 	return method, nil
@@ -102,35 +143,25 @@ func (o Options) method(kind Kind) (Method, error) {
 // AllSisters is how a flag spells [model.WholeRules].
 const AllSisters = "all"
 
-type setting struct {
-	option Option
-	value  any
+func (o *Options) setSisters(text string) error {
+	number, err := ParseWhole(text, 0, treebank.MaxContext)
+	if text == AllSisters {
+		number = model.WholeRules
+	} else if err != nil {
+		return fmt.Errorf("give a number from 0 to %d, or %s", treebank.MaxContext, AllSisters)
+	}
+	o.Horizontal = &number
+	return nil
 }
 
-// settings lists the options that are not at their defaults.
-func (o Options) settings() []setting {
-	var horizontal any = false
-	if o.Horizontal != nil {
-		horizontal = strings.Replace(strconv.Itoa(*o.Horizontal), strconv.Itoa(model.WholeRules), AllSisters, 1)
+func (o *Options) sisters() string {
+	switch {
+	case o.Horizontal == nil:
+		return ""
+	case *o.Horizontal == model.WholeRules:
+		return AllSisters
 	}
-	return slices.DeleteFunc([]setting{
-		{MaxLength, o.MaxLength},
-		{Members, o.Members},
-		{Steps, o.Steps},
-		{Direction, cmp.Or(o.Direction, model.Auto)},
-		{KeepCase, o.KeepCase},
-		{PlainPunctuation, o.PlainPunctuation},
-		{Brackets, o.Brackets != nil},
-		{StartGrammar, o.Grammar != nil},
-		{Restarts, o.Restarts},
-		{Iterations, o.Iterations},
-		{Nonterminals, o.Nonterminals},
-		{Preterminals, o.Preterminals},
-		{Order, o.Order},
-		{Horizontal, horizontal},
-		{Vertical, o.Vertical},
-		{HeldOut, o.HeldOut != nil},
-	}, func(s setting) bool { return s.value == 0 || s.value == false || s.value == model.Auto })
+	return strconv.Itoa(*o.Horizontal)
 }
 
 // Flags returns the model's options as flags of the command that made it.
@@ -138,10 +169,11 @@ func (m *Model) Flags() string {
 	made := m.manifest
 	made.Options.Grammar = nil
 	flags := []string{fmt.Sprintf("--method %s --effort %s --seed %d", made.Method, made.Options.Effort, made.Options.Seed)}
-	for _, setting := range (Options{Options: made.Options}).settings() {
-		flags = append(flags, "--"+string(setting.option))
-		if setting.value != true {
-			flags = append(flags, fmt.Sprint(setting.value))
+	for _, setting := range settings {
+		if value := setting.text(&Options{Options: made.Options}); value != "" {
+			if flags = append(flags, "--"+string(setting.Option)); setting.Value != Switch {
+				flags = append(flags, value)
+			}
 		}
 	}
 	if made.Grammar != "" {

@@ -90,7 +90,7 @@ func orTooLong[T any](result T, err error) (T, error) {
 }
 
 func (m *Model) chartSymbols(sentence corpus.Sentence) ([]string, error) {
-	symbols, err := m.symbolsFor(Ranking, sentence)
+	symbols, err := m.symbolsFor(Counting, sentence)
 	if len(symbols) > model.MaxTokens {
 		return nil, ErrTooLong
 	}

@@ -38,6 +38,10 @@ type Parse struct {
 	// LogProb is the natural logarithm of the tree's own weight, if Weighted.
 	LogProb  float64
 	Weighted bool
+
+	Dependencies *tree.Dependencies // from a model that finds heads
+	Fragments    []string           // that built the tree, in brackets, from a fragment grammar
+	Segments     []string           // the tokens joined into words, from a model that finds them
 }
 
 // TopLabel marks a root that is none of the model's categories: the one over a
@@ -47,6 +51,22 @@ const TopLabel = "S"
 // Parser finds the best tree of a sentence.
 type Parser interface {
 	Parse(tokens []string) Parse
+}
+
+// TagParser can keep to the tags that a sentence comes with.
+type TagParser interface {
+	// WithTags returns a parser for one sentence, which has these tags; "" leaves
+	// a word's tag open. It is a Ranker if the model is.
+	WithTags(tags []string) Parser
+}
+
+// Chooser has several ideas of what the best tree is.
+type Chooser interface {
+	// Objectives names them, the default first.
+	Objectives() []string
+	// Choosing returns the model that parses by one of them, with the same
+	// capabilities.
+	Choosing(objective string) Parser
 }
 
 // Bracketer knows how likely each span is to be a phrase.

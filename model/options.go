@@ -35,6 +35,7 @@ type Options struct {
 	Members   int       `json:"members,omitzero"`    // grammars in the ensemble, in place of Effort's
 	Steps     int       `json:"steps,omitzero"`      // updates of each, in place of Effort's
 	Direction Direction `json:"direction,omitzero"`
+	Classes   int       `json:"classes,omitzero"` // word classes to induce
 
 	KeepCase         bool `json:"keep_case,omitzero"`         // "The" and "the" are two words
 	PlainPunctuation bool `json:"plain_punctuation,omitzero"` // marks are words like any other
@@ -52,6 +53,14 @@ type Options struct {
 	// For pcfg. Horizontal is a pointer because zero is one of its values.
 	Horizontal *int `json:"horizontal,omitzero"` // sisters that a long rule remembers; WholeRules for all
 	Vertical   int  `json:"vertical,omitzero"`   // 1 for plain labels, 2 to add the parent's, and so on
+
+	ClassesOptions
+	DependencyOptions
+	AdiosOptions
+	AlignmentOptions
+	LatentOptions
+	DopOptions
+	FramesOptions
 }
 
 // WholeRules is the Horizontal that keeps every rule as the treebank has it.

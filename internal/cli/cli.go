@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -91,7 +92,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageTemplate(usageTemplate)
 	root.SetVersionTemplate("espalier {{.Version}}\n")
 	root.AddCommand(a.demoCommand(), a.induceCommand(), a.trainCommand(), a.parseCommand(), a.scoreCommand(), a.generateCommand(),
-		a.showCommand(), a.exportCommand(), a.evalCommand(), a.convertCommand(), a.versionCommand())
+		a.showCommand(), a.exportCommand(), a.evalCommand(), a.convertCommand())
+	root.AddCommand(slices.Concat(a.compareCommands(), a.drawCommands(), a.framesCommands(), a.spectraCommands())...)
+	root.AddCommand(a.versionCommand())
 
 	shared := root.PersistentFlags()
 	choiceFlag(root, shared, &a.effort, "effort", "", "how long to spend on learning (default normal)", model.Quick, model.Normal, model.Best)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/espalier-nlp/espalier"
 )
 
 // choice is a flag that takes one of a few words.
@@ -25,7 +27,11 @@ func choiceFlag[T ~string](command *cobra.Command, flags *pflag.FlagSet, value *
 		flag.allowed = append(flag.allowed, string(word))
 	}
 	flags.Var(flag, name, strings.Join(flag.allowed, "|")+": "+usage)
-	if err := command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.allowed, cobra.ShellCompDirectiveNoFileComp)); err != nil {
+	completeWith(command, name, flag.allowed)
+}
+
+func completeWith(command *cobra.Command, name string, words []string) {
+	if err := command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)); err != nil {
 		panic(err) // the flag was declared twice
 	}
 }
@@ -53,13 +59,9 @@ func (c *count) String() string { return strconv.Itoa(*c.value) }
 func (c *count) Type() string   { return "N" }
 
 func (c *count) Set(text string) error {
-	number, err := strconv.Atoi(text)
-	switch {
-	case err != nil || number < c.least:
-		return fmt.Errorf("give a whole number, %d or more", c.least)
-	case number > c.most:
-		return fmt.Errorf("give %d at most", c.most)
+	number, err := espalier.ParseWhole(text, c.least, c.most)
+	if err == nil {
+		*c.value = number
 	}
-	*c.value = number
-	return nil
+	return err
 }

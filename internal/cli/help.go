@@ -71,7 +71,7 @@ func methodHelp(kind espalier.Kind) string {
 		if method.Citation != "" {
 			text += ". After " + method.Citation
 		}
-		lines = append(lines, hanging(fmt.Sprintf("  %-14s", method.Name), text)...)
+		lines = append(lines, hanging(fmt.Sprintf("  %-16s", method.Name), text)...)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -17,8 +17,6 @@ import (
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
-	"github.com/espalier-nlp/espalier/learn/insideout"
-	"github.com/espalier-nlp/espalier/learn/ngram"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -57,22 +55,10 @@ read. Ctrl-C saves a usable model, and --resume goes on from it.
 	addLearningFlags(command, espalier.Unsupervised, &c.options, &c.destination)
 	flags.StringVar(&c.bracketsPath, "brackets", "", "also learn from the trees in `FILE`, keeping to their phrases")
 	flags.StringVar(&c.grammarPath, "grammar", "", "inside-outside: start from the grammar in `FILE`, or from a model's")
-	flags.StringVar(&c.tracePath, "trace", "", "inside-outside: write the likelihood at each pass to `FILE`, or to standard output for -")
+	flags.StringVar(&c.tracePath, "trace", "", "for methods that take --iterations: write the likelihood at each pass to `FILE`, or to standard output for -")
 	flags.BoolVar(&c.resume, "resume", false, "go on from the checkpoint of an unfinished run")
-
-	choiceFlag(command, flags, &c.options.Direction, "direction", model.Auto, "where the language puts the head of a phrase",
-		model.Auto, model.HeadFirst, model.HeadLast)
-	flags.Var(atLeast(1, &c.options.Members), "members", "grammars in the ensemble (default: set by --effort)")
-	flags.Var(atLeast(1, &c.options.Steps), "steps", "updates of each grammar (default: set by --effort)")
-	flags.BoolVar(&c.options.PlainPunctuation, "plain-punctuation", false, "treat punctuation marks as words like any other")
 	flags.DurationVar(&c.checkpointEvery, "checkpoint-every", model.DefaultCheckpointEvery, "the `TIME` between checkpoints")
-	flags.Var(atLeast(1, &c.options.Restarts), "restarts", "inside-outside: random starts, of which the likeliest is kept (default: set by --effort)")
-	flags.Var(atLeast(1, &c.options.Iterations), "iterations", "inside-outside: the most updates from one start (default: set by --effort)")
-	flags.Var(atLeast(1, &c.options.Nonterminals), "nonterminals", fmt.Sprintf("inside-outside: phrase categories of a random start (default %d)", insideout.DefaultNonterminals))
-	flags.Var(atLeast(1, &c.options.Preterminals), "preterminals", fmt.Sprintf("inside-outside: word classes of a random start (default %d)", insideout.DefaultPreterminals))
-	flags.Var(&count{&c.options.Order, 1, ngram.MaxOrder}, "order", fmt.Sprintf("ngram: words in an n-gram (default %d)", ngram.DefaultOrder))
-	markAsTuning(flags, "restarts", "iterations", "nonterminals", "preterminals", "order")
-	markAsTuning(flags, "direction", "members", "steps", "plain-punctuation", "checkpoint-every")
+	markAsTuning(flags, "checkpoint-every")
 	return command
 }
 

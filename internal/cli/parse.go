@@ -58,7 +58,9 @@ Without FILE, sentences come from standard input and are answered as they arrive
 		Args: arguments(1, 2),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			needs := espalier.Parsing
-			if p.nbest > 1 || p.count || p.chart {
+			if p.count || p.chart {
+				needs = espalier.Counting
+			} else if p.nbest > 1 {
 				needs = espalier.Ranking
 			}
 			if p.Model, err = a.loadReader(args, &in, needs); err != nil {

@@ -2,18 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
-	"github.com/espalier-nlp/espalier/learn/treebank"
-	"github.com/espalier-nlp/espalier/model"
 )
 
 // training is one call of the train command.
@@ -43,10 +38,6 @@ the treebank, and how much of held-out trees they miss.
 	flags := command.Flags()
 	c.input.addFlags(command)
 	addLearningFlags(command, espalier.Supervised, &c.options, &c.destination)
-	flags.Var(sisters{&c.options.Horizontal}, "horizontal",
-		fmt.Sprintf("sisters that a long rule remembers, or %s to keep rules whole (default %d)", espalier.AllSisters, treebank.DefaultHorizontal))
-	flags.Var(&count{&c.options.Vertical, 1, treebank.MaxContext}, "vertical",
-		fmt.Sprintf("1 for plain labels, 2 to add the parent's, and so on (default %d)", treebank.DefaultVertical))
 	flags.StringVar(&c.heldOutPath, "held-out", "", "report coverage of the trees in `FILE` (default: of the treebank's last tenth)")
 	return command
 }
@@ -68,22 +59,4 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	return c.saveFinished(learned, &c.destination, started)
-}
-
-// sisters is the flag for horizontal Markovisation.
-type sisters struct{ value **int }
-
-func (s sisters) String() string { return "" }
-func (s sisters) Type() string   { return "N" }
-
-func (s sisters) Set(text string) error {
-	number, err := strconv.Atoi(text)
-	switch {
-	case text == espalier.AllSisters:
-		number = model.WholeRules
-	case err != nil || number < 0 || number > treebank.MaxContext:
-		return errors.New("give a number from 0 to " + strconv.Itoa(treebank.MaxContext) + ", or " + espalier.AllSisters)
-	}
-	*s.value = &number
-	return nil
 }

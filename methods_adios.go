@@ -1,0 +1,5 @@
+package espalier
+
+var adiosMethods = []Method{}
+
+var adiosSettings = []Setting{}

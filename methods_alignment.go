@@ -1,0 +1,5 @@
+package espalier
+
+var alignmentMethods = []Method{}
+
+var alignmentSettings = []Setting{}

@@ -1,0 +1,5 @@
+package espalier
+
+var classesMethods = []Method{}
+
+var classesSettings = []Setting{}

@@ -1,0 +1,5 @@
+package espalier
+
+var dependencyMethods = []Method{}
+
+var dependencySettings = []Setting{}

@@ -1,0 +1,5 @@
+package espalier
+
+var dopMethods = []Method{}
+
+var dopSettings = []Setting{}

@@ -1,0 +1,5 @@
+package espalier
+
+var framesMethods = []Method{}
+
+var framesSettings = []Setting{}

@@ -1,0 +1,5 @@
+package espalier
+
+var latentMethods = []Method{}
+
+var latentSettings = []Setting{}

@@ -1,0 +1,4 @@
+package model
+
+// AdiosOptions are for adios.
+type AdiosOptions struct{}

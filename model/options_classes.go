@@ -1,0 +1,4 @@
+package model
+
+// ClassesOptions are for word classes.
+type ClassesOptions struct{}

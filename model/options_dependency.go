@@ -1,0 +1,4 @@
+package model
+
+// DependencyOptions are for the dependency and constituent-context models.
+type DependencyOptions struct{}

@@ -1,0 +1,4 @@
+package model
+
+// DopOptions are for the fragment grammars.
+type DopOptions struct{}

@@ -1,0 +1,4 @@
+package model
+
+// FramesOptions are for frames.
+type FramesOptions struct{}

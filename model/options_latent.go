@@ -1,0 +1,4 @@
+package model
+
+// LatentOptions are for latent.
+type LatentOptions struct{}

@@ -51,21 +51,23 @@ func (p *Parser) fail(tokens []string, s Sentence, err error) model.Parse {
 	}
 	parse.Tree = &tree.Node{Label: p.engine.name(p.engine.start)}
 	for readings := range slices.Chunk(s.Tokens, max(stretch, 1)) {
-		parse.Tree.Children = append(parse.Tree.Children, p.cover(tokens[:len(readings)], Sentence{Tokens: readings})...)
+		parse.Tree.Children = append(parse.Tree.Children, p.engine.CoverTrees(Sentence{Tokens: readings}, tokens[:len(readings)], nil)...)
 		tokens = tokens[len(readings):]
 	}
 	return parse
 }
 
-func (p *Parser) cover(tokens []string, s Sentence) (nodes []*tree.Node) {
-	pieces, err := p.engine.Cover(s, nil)
+// CoverTrees gives the pieces of Cover as trees over the tokens, or the bare
+// tokens if there can be no chart.
+func (e *Engine) CoverTrees(s Sentence, tokens []string, admit func(category int32) bool) (nodes []*tree.Node) {
+	pieces, err := e.Cover(s, admit)
 	if err != nil {
 		for _, token := range tokens {
 			nodes = append(nodes, &tree.Node{Word: token})
 		}
 	}
 	for _, piece := range pieces {
-		nodes = append(nodes, p.engine.Tree(piece, tokens))
+		nodes = append(nodes, e.Tree(piece, tokens))
 	}
 	return nodes
 }

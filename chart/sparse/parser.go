@@ -25,6 +25,7 @@ type Parser struct {
 	// the parser is lenient.
 	tags       []Reading
 	vocabulary Vocabulary
+	terse      bool
 }
 
 // New compiles a grammar, which must not change afterwards.
@@ -40,6 +41,15 @@ func New(g *grammar.Grammar) (*Parser, error) {
 
 func (p *Parser) prepareSampler() {
 	p.sampler = sync.OnceValues(func() (*grammar.Sampler, error) { return grammar.NewSampler(p.RealWords()) })
+}
+
+// Terse returns a parser that does not say where a rejected sentence's parse dies.
+// That takes a pass over the whole grammar for each token, which is too dear for a
+// large one that rejects most sentences.
+func (p *Parser) Terse() *Parser {
+	terse := *p
+	terse.terse = true
+	return &terse
 }
 
 // Engine returns the compiled grammar.
@@ -130,7 +140,7 @@ func (p *Parser) explain(tokens []string, s Sentence, err error) model.Score {
 		return model.Score{Status: model.TooLong, Reason: err.Error(), LogProb: math.Inf(-1)}
 	}
 	var prefixes []Prefix
-	if s.unknown() < 0 {
+	if s.unknown() < 0 && !p.terse {
 		prefixes, _ = p.engine.Prefixes(s, model.Detail{}) // without them the reason is only vaguer
 	}
 	return model.Score{Status: model.Rejected, Reason: rejection(tokens, s, prefixes), LogProb: math.Inf(-1)}

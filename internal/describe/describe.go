@@ -74,12 +74,16 @@ const (
 // Categories lists those that have rules: phrases, then word classes, which are
 // the categories that have only single words. Uses is from the grammar's report.
 func Categories(g *grammar.Grammar, uses []float64) []model.Category {
+	return CategoriesWith(g, uses, samplePhrases(g))
+}
+
+// CategoriesWith is Categories with the given examples of phrases, and not samples.
+func CategoriesWith(g *grammar.Grammar, uses []float64, examples Examples) []model.Category {
 	byParent := make([][]*grammar.Rule, len(g.Symbols))
 	for i, rule := range g.Rules {
 		byParent[rule.Parent] = append(byParent[rule.Parent], &g.Rules[i])
 	}
 	var phrases, classes []model.Category
-	examples := samplePhrases(g)
 	for symbol, rules := range byParent {
 		if rules == nil {
 			continue

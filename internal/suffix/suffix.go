@@ -1,0 +1,160 @@
+// Package suffix sorts the suffixes of a text of integers, in linear time.
+//
+// Sort is SA-IS (Nong, Zhang and Chan 2009, "Linear Suffix Array Construction by
+// Almost Pure Induced-Sorting"). A suffix rises if it is less than the next one,
+// and a valley is a rising suffix after a falling one. Given the valleys in order,
+// two sweeps put all the others in order. The same sweeps first rank the stretches
+// between valleys, whose ranks spell a text at most half as long, and the order of
+// its suffixes is that of the valleys.
+package suffix
+
+const vacant = -1
+
+// Sort returns the starts of the text's suffixes, least first. A suffix comes before
+// the longer ones that begin with it. Symbols are from 0 up to, but not including,
+// alphabet, and the cost is linear in the text plus the alphabet.
+func Sort(text []int32, alphabet int) []int32 {
+	order := make([]int32, len(text))
+	sortInto(order, text, alphabet)
+	return order
+}
+
+func sortInto(order, text []int32, alphabet int) {
+	if len(text) == 0 {
+		return
+	}
+	s := newSorter(order, text, alphabet)
+	var valleys []int32
+	for i := range int32(len(text)) {
+		if s.isValley(i) {
+			valleys = append(valleys, i)
+		}
+	}
+	s.induce(valleys)
+
+	ranks, distinct := s.rankStretches(valleys)
+	sorted := make([]int32, len(valleys))
+	if distinct < len(valleys) {
+		sortInto(sorted, ranks, distinct)
+	} else {
+		for i, rank := range ranks {
+			sorted[rank] = int32(i)
+		}
+	}
+	for i, valley := range sorted {
+		sorted[i] = valleys[valley]
+	}
+	s.induce(sorted)
+}
+
+type sorter struct {
+	order, text []int32
+	rises       []bool
+	bounds      []int32 // the suffixes that begin with c go from bounds[c] up to bounds[c+1]
+	next        []int32 // of each symbol, where a sweep writes
+}
+
+func newSorter(order, text []int32, alphabet int) sorter {
+	s := sorter{order, text, make([]bool, len(text)), make([]int32, alphabet+1), make([]int32, alphabet)}
+	for i := len(text) - 2; i >= 0; i-- {
+		s.rises[i] = text[i] < text[i+1] || text[i] == text[i+1] && s.rises[i+1]
+	}
+	for _, symbol := range text {
+		s.bounds[symbol+1]++
+	}
+	for symbol := range alphabet {
+		s.bounds[symbol+1] += s.bounds[symbol]
+	}
+	return s
+}
+
+func (s *sorter) isValley(i int32) bool { return i > 0 && s.rises[i] && !s.rises[i-1] }
+
+// induce orders every suffix as far as the order of the valleys allows.
+func (s *sorter) induce(valleys []int32) {
+	order, text, next := s.order, s.text, s.next
+	for i := range order {
+		order[i] = vacant
+	}
+	copy(next, s.bounds[1:])
+	for i := len(valleys) - 1; i >= 0; i-- {
+		symbol := text[valleys[i]]
+		next[symbol]--
+		order[next[symbol]] = valleys[i]
+	}
+
+	copy(next, s.bounds)
+	last := int32(len(text) - 1) // it falls to the empty suffix, which is the least of all
+	order[next[text[last]]] = last
+	next[text[last]]++
+	for i := range order {
+		if before := order[i] - 1; before >= 0 && !s.rises[before] {
+			order[next[text[before]]] = before
+			next[text[before]]++
+		}
+	}
+
+	copy(next, s.bounds[1:])
+	for i := len(order) - 1; i >= 0; i-- {
+		if before := order[i] - 1; before >= 0 && s.rises[before] {
+			next[text[before]]--
+			order[next[text[before]]] = before
+		}
+	}
+}
+
+// rankStretches ranks the text from each valley to the next, once induce has
+// sorted those stretches. Equal ones share a rank.
+func (s *sorter) rankStretches(valleys []int32) (ranks []int32, distinct int) {
+	rankAt := make([]int32, len(s.text)/2+1) // no two valleys are neighbours
+	previous := int32(vacant)
+	for _, start := range s.order {
+		if s.isValley(start) {
+			if previous == vacant || !s.sameStretch(previous, start) {
+				distinct++
+			}
+			rankAt[start/2], previous = int32(distinct-1), start
+		}
+	}
+	for i, valley := range valleys {
+		rankAt[i] = rankAt[valley/2]
+	}
+	return rankAt[:len(valleys)], distinct
+}
+
+func (s *sorter) sameStretch(a, b int32) bool {
+	for i, end := int32(0), int32(len(s.text))-max(a, b); i < end && s.text[a+i] == s.text[b+i]; i++ {
+		if i > 0 && (s.isValley(a+i) || s.isValley(b+i)) {
+			return s.isValley(a+i) && s.isValley(b+i)
+		}
+	}
+	return false
+}
+
+// Ranks inverts an order: it gives the place of the suffix at each start.
+func Ranks(order []int32) []int32 {
+	ranks := make([]int32, len(order))
+	for rank, start := range order {
+		ranks[start] = int32(rank)
+	}
+	return ranks
+}
+
+// LCP gives, for each suffix in order, how many symbols it shares with the one
+// before, and 0 for the first (Kasai and others 2001). A shared prefix stops short
+// of any symbol below firstWord, so one separator can end every sentence.
+func LCP(text, order []int32, firstWord int32) []int32 {
+	lengths, shared := make([]int32, len(text)), 0
+	for start, rank := range Ranks(order) {
+		if rank == 0 {
+			shared = 0
+			continue
+		}
+		own, other := text[start:], text[order[rank-1]:]
+		for shared < min(len(own), len(other)) && own[shared] == other[shared] && own[shared] >= firstWord {
+			shared++
+		}
+		lengths[rank], shared = int32(shared), max(shared-1, 0)
+	}
+	return lengths
+}

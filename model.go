@@ -21,6 +21,9 @@ type Model struct {
 	method   Method
 	learned  model.Model
 	resume   *model.Archive // set in a checkpoint
+
+	objective string // for a model.Chooser; "" for its default
+	keepsTags bool
 }
 
 // Manifest says how the model was made.

@@ -3,6 +3,8 @@ package espalier
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/model"
@@ -16,7 +18,47 @@ func (m *Model) Parse(sentence corpus.Sentence) (model.Parse, error) {
 	if err != nil {
 		return model.Parse{}, err
 	}
-	return m.withTokens(m.learned.(model.Parser).Parse(symbols), sentence), nil
+	return m.withTokens(m.parserFor(sentence).Parse(symbols), sentence), nil
+}
+
+func (m *Model) parserFor(sentence corpus.Sentence) model.Parser {
+	parser := m.learned.(model.Parser)
+	if m.objective != "" {
+		parser = m.learned.(model.Chooser).Choosing(m.objective)
+	}
+	if tagged, ok := parser.(model.TagParser); ok && m.keepsTags && sentence.Tags != nil {
+		return tagged.WithTags(sentence.Tags)
+	}
+	return parser
+}
+
+// TakesTags reports whether the model reads words, and can keep to their tags.
+func (m *Model) TakesTags() bool {
+	_, can := m.learned.(model.TagParser)
+	return can && !m.manifest.Tags
+}
+
+// KeepingTags returns a model whose trees keep the tags that a sentence has, if
+// it [Model.TakesTags].
+func (m *Model) KeepingTags() *Model {
+	keeping := *m
+	keeping.keepsTags = m.TakesTags()
+	return &keeping
+}
+
+// Choosing returns a model that takes the best tree to be the one that the
+// objective says. The error lists the objectives that the model has.
+func (m *Model) Choosing(objective string) (*Model, error) {
+	chooser, can := m.learned.(model.Chooser)
+	if !can {
+		return nil, fmt.Errorf("the method %s has no choice of objective", m.method.Name)
+	}
+	if objectives := chooser.Objectives(); !slices.Contains(objectives, objective) {
+		return nil, fmt.Errorf("there is no objective %q; choose from %s", objective, strings.Join(objectives, ", "))
+	}
+	choosing := *m
+	choosing.objective = objective
+	return &choosing, nil
 }
 
 // MaxListedNodes bounds the trees that [Model.Parses] holds for one sentence.
@@ -36,7 +78,7 @@ func (m *Model) Parses(sentence corpus.Sentence, most int) ([]model.Parse, error
 	}
 	var parses []model.Parse
 	nodes := 0
-	for parse := range m.learned.(model.Ranker).Parses(symbols) {
+	for parse := range m.parserFor(sentence).(model.Ranker).Parses(symbols) {
 		if nodes += parse.Tree.Size(); nodes > MaxListedNodes {
 			return nil, faultIn(sentence, fmt.Sprintf("the sentence's %d best trees have over %d nodes in all", len(parses)+1, MaxListedNodes), "ask for fewer")
 		}

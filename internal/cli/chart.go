@@ -6,42 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/espalier-nlp/espalier"
-	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/draw"
-	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/internal/record"
 )
 
-// chartRow is one category over one span, with natural logarithms.
-type chartRow struct {
-	Start   int      `json:"start"`
-	End     int      `json:"end"`
-	Label   string   `json:"label"`
-	Inside  *float64 `json:"inside"`
-	Viterbi *float64 `json:"viterbi"`
-}
-
-func chartOf(m *espalier.Model, sentence corpus.Sentence) ([]chartRow, error) {
-	inside, err := m.Chart(sentence, model.Inside)
-	if err != nil {
-		return nil, err
-	}
-	viterbi, err := m.Chart(sentence, model.Viterbi)
-	best := make(map[chartRow]*float64, len(viterbi))
-	for _, entry := range viterbi {
-		best[chartRow{Start: entry.Start, End: entry.End, Label: entry.Label}] = finite(entry.LogProb)
-	}
-	rows := make([]chartRow, len(inside))
-	for i, entry := range inside {
-		row := chartRow{Start: entry.Start, End: entry.End, Label: entry.Label}
-		row.Inside, row.Viterbi = finite(entry.LogProb), best[row]
-		rows[i] = row
-	}
-	return rows, err
-}
-
 // appendChart lays out a record's chart, if it has one, with a lead before each line.
-func appendChart(text []byte, lead string, result parseRecord) []byte {
+func appendChart(text []byte, lead string, result record.Parse) []byte {
 	if result.Chart == nil {
 		return text
 	}

@@ -9,13 +9,8 @@ import (
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/record"
 )
-
-type sampleRecord struct {
-	record
-	Tree    *string  `json:"tree"`
-	LogProb *float64 `json:"logprob"`
-}
 
 // maxGenerateLength bounds the memory of a derivation that would never end.
 const maxGenerateLength = 100_000
@@ -108,20 +103,9 @@ func (a *app) generate(args []string, options espalier.GenerateOptions, format s
 func (a *app) writeSampleRecords(generator *espalier.Model, sentences espalier.Sentences) error {
 	return inOrder(sentences, a.workers(), a.out,
 		func(sentence corpus.Sentence) ([]byte, error) {
-			score, err := generator.Score(sentence)
+			result, err := record.NewSample(generator, sentence)
 			if err != nil {
 				return nil, err
-			}
-			result := sampleRecord{record: recordOf(sentence, score.Status, score.Reason), LogProb: finite(score.LogProb)}
-			if sentence.Tree == nil {
-				parse, err := generator.Parse(sentence)
-				if err != nil {
-					return nil, err
-				}
-				sentence.Tree = parse.Tree
-			}
-			if sentence.Tree != nil {
-				result.Tree = new(string(appendBrackets(nil, sentence.Tree, generator)))
 			}
 			return jsonLine(result)
 		},

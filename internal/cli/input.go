@@ -42,7 +42,7 @@ func (in *input) addFlags(command *cobra.Command) {
 }
 
 func (in *input) addTagsFlag(command *cobra.Command) {
-	command.Flags().BoolVar(&in.tags, "tags", false, "for a grammar's text file: its words are the input's tags")
+	command.Flags().BoolVar(&in.tags, "tags", false, "keep to the input's tags; for a grammar's text file, its words are those tags")
 }
 
 // readFor has text split as a model needs it.

@@ -1,30 +1,21 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/draw"
+	"github.com/espalier-nlp/espalier/internal/record"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
-
-type parseRecord struct {
-	record
-	Parses []parseTree `json:"parses"`
-	Count  *string     `json:"count,omitzero"`
-	Chart  []chartRow  `json:"chart,omitzero"`
-}
-
-type parseTree struct {
-	Tree    string   `json:"tree"`
-	LogProb *float64 `json:"logprob,omitzero"`
-}
 
 // noParseLabel is over the words of a sentence that has no tree.
 const noParseLabel = "NOPARSE"
@@ -34,15 +25,23 @@ const maxNBest = 100_000
 
 // parsing is one call of the parse command.
 type parsing struct {
-	*espalier.Model
-	format       string
-	nbest        int
-	count, chart bool
+	*app
+	model     *espalier.Model
+	input     input
+	format    string
+	objective string
+	nbest     int
+	reranking reranking
+
+	count, chart, fragments bool
+
+	// CoNLL-U numbers its sentences, so one writer takes them all in turn.
+	conllu     *corpus.Writer
+	conlluText bytes.Buffer
 }
 
 func (a *app) parseCommand() *cobra.Command {
-	var in input
-	p := &parsing{nbest: 1}
+	p := &parsing{app: a, nbest: 1}
 	command := &cobra.Command{
 		Use:   "parse MODEL [FILE]",
 		Short: "Give each sentence its tree",
@@ -56,114 +55,165 @@ Without FILE, sentences come from standard input and are answered as they arrive
   echo 'Ines sees a pear near the wall' | espalier parse example:garden --nbest 5
   espalier parse my.cfg sentences.txt --count --chart`,
 		Args: arguments(1, 2),
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			needs := espalier.Parsing
-			if p.count || p.chart {
-				needs = espalier.Counting
-			} else if p.nbest > 1 {
-				needs = espalier.Ranking
-			}
-			if p.Model, err = a.loadReader(args, &in, needs); err != nil {
-				return err
-			}
-			if p.format == "" && isTerminal(os.Stdout) {
-				p.format = toText
-			}
-			return a.answerEach(p.Model, &in, args[1:], "", p.answer)
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return p.run(args) },
 	}
-	in.addFlags(command)
-	in.addTagsFlag(command)
+	p.input.addFlags(command)
+	p.input.addTagsFlag(command)
+	p.reranking.addFlags(command)
 	flags := command.Flags()
-	choiceFlag(command, flags, &p.format, "to", "", "the output's format (default: text, a drawing, on a terminal; else brackets)",
-		string(corpus.Brackets), toJSONL, toText)
+	choiceFlag(command, flags, &p.format, "to", "",
+		"the output's format (default: text, a drawing, on a terminal; else conllu for dependencies, and brackets)",
+		string(corpus.Brackets), string(corpus.CoNLLU), toJSONL, string(corpus.Tokens), toText)
 	flags.Var(&count{&p.nbest, 1, maxNBest}, "nbest", "give up to N trees, best first")
 	flags.BoolVar(&p.count, "count", false, "give the exact number of trees")
 	flags.BoolVar(&p.chart, "chart", false, "give the inside and Viterbi probability of each category over each span")
+	flags.StringVar(&p.objective, "objective", "", "for a fragment grammar: the `NAME` of what the best tree is best at")
+	flags.BoolVar(&p.fragments, "fragments", false, "for a fragment grammar: list the fragments that built each tree")
 	return command
 }
 
+func (p *parsing) run(args []string) (err error) {
+	needs := espalier.Parsing
+	if p.count || p.chart {
+		needs = espalier.Counting
+	} else if p.nbest > 1 {
+		needs = espalier.Ranking
+	}
+	if p.model, err = p.loadReader(args, &p.input, needs); err != nil {
+		return err
+	}
+	if p.objective != "" {
+		if p.model, err = p.model.Choosing(p.objective); err != nil {
+			return wrongCall{fmt.Errorf("%s: %w", args[0], err)}
+		}
+	}
+	if err := p.chooseFormat(); err != nil {
+		return fmt.Errorf("%s: %w", args[0], err)
+	}
+	if err := p.reranking.prepare(p.app, p.model); err != nil {
+		return err
+	}
+	return p.answerEach(p.model, &p.input, args[1:], "", p.answer)
+}
+
+func (p *parsing) chooseFormat() (err error) {
+	oneAnalysis := p.nbest == 1 && !p.count && !p.chart && !p.fragments
+	switch {
+	case p.format != "":
+	case isTerminal(os.Stdout):
+		p.format = toText
+	case oneAnalysis && p.model.Method().Has(espalier.Attaching):
+		p.format = string(corpus.CoNLLU)
+	}
+	if format := corpus.Format(p.format); !oneAnalysis && (format == corpus.CoNLLU || format == corpus.Tokens) {
+		return wrongCall{fmt.Errorf("--to %s has room for one analysis of each sentence and no more; use --to jsonl", format)}
+	} else if format != corpus.CoNLLU {
+		return nil
+	}
+	if err := p.model.Need(espalier.Attaching); err != nil {
+		return fmt.Errorf("%w; or pipe its trees to 'espalier convert --to conllu'", err)
+	}
+	p.conllu, err = corpus.NewWriter(&p.conlluText, corpus.WriteOptions{Format: corpus.CoNLLU})
+	return err
+}
+
+// parserFor keeps to the tags of word/TAG text, which has them for no other
+// reason. Those of a treebank are part of the answer, and need --tags.
+func (p *parsing) parserFor(sentence corpus.Sentence) *espalier.Model {
+	if sentence.Tags != nil && sentence.Tree == nil && sentence.Rows == nil && sentence.Dependencies == nil {
+		return p.model.KeepingTags()
+	}
+	return p.model
+}
+
 func (p *parsing) answer(sentence corpus.Sentence, _ []int) (answer, error) {
-	parses, err := p.Parses(sentence, p.nbest)
+	parses, err := p.reranking.parses(p.parserFor(sentence), sentence, p.nbest)
 	if err != nil {
 		return answer{}, err
 	}
-	result := parseRecord{record: recordOf(sentence, parses[0].Status, parses[0].Reason)}
+	for i := range parses {
+		if !p.fragments {
+			parses[i].Fragments = nil
+		}
+	}
+	result := record.NewParse(p.model, sentence, parses)
 	if err := p.addChartResults(&result, sentence); err != nil && !errors.Is(err, espalier.ErrTooLong) {
 		return answer{}, err
 	} else if err != nil && result.Status != model.TooLong {
-		result.record = recordOf(sentence, model.TooLong, err.Error())
+		result.Head = record.NewHead(sentence, model.TooLong, err.Error())
 	}
-	reply := answer{status: result.Status}
-	if p.format == toJSONL {
-		for _, parse := range parses {
-			if parse.Tree != nil {
-				result.Parses = append(result.Parses, parseTree{string(appendBrackets(nil, parse.Tree, p.Model)), ownLogProb(parse)})
-			}
-		}
+	reply := answer{status: result.Status, reason: result.Reason}
+	switch p.format {
+	case toJSONL:
+		reply.reason = ""
 		reply.text, err = jsonLine(result)
-		return reply, err
+	case toText:
+		reply.text, reply.reason = p.drawings(result, parses), ""
+	case string(corpus.CoNLLU):
+		sentence.Dependencies = parses[0].Dependencies
+		return answer{inTurn: func() (answer, error) {
+			p.conlluText.Reset()
+			err := errors.Join(p.conllu.Write(sentence), p.conllu.Flush())
+			reply.text = p.conlluText.Bytes()
+			return reply, err
+		}}, nil
+	case string(corpus.Tokens):
+		reply.text = []byte(segmentation(result.Tokens, parses[0]))
+	default:
+		reply.text = p.treeLines(result)
 	}
-	if p.format == toText {
-		reply.text = p.drawings(result, parses)
-	} else {
-		reply.text, reply.reason = p.treeLines(result, parses), result.Reason
-	}
-	return reply, nil
+	return reply, err
 }
 
-func ownLogProb(parse model.Parse) *float64 {
-	if !parse.Weighted {
-		return nil
+// segmentation is a line of the words that the model found, or else of the tokens.
+func segmentation(tokens []string, parse model.Parse) string {
+	if parse.Segments != nil {
+		tokens = parse.Segments
 	}
-	return finite(parse.LogProb)
+	return strings.Join(tokens, " ") + "\n"
 }
 
-func (p *parsing) addChartResults(result *parseRecord, sentence corpus.Sentence) (err error) {
+func (p *parsing) addChartResults(result *record.Parse, sentence corpus.Sentence) (err error) {
 	if result.Status == model.TooLong {
 		return espalier.ErrTooLong
 	}
 	if p.count {
-		trees, err := p.Count(sentence)
+		trees, err := p.model.Count(sentence)
 		if err != nil {
 			return err
 		}
 		result.Count = new(trees.String())
 	}
 	if p.chart {
-		result.Chart, err = chartOf(p.Model, sentence)
+		result.Chart, err = record.NewChart(p.model, sentence)
 	}
 	return err
 }
 
-// appendBrackets leaves bare the words that a grammar's rule puts beside
-// categories. Other models' words all get a tag, which most tools need.
-func appendBrackets(text []byte, root *tree.Node, m *espalier.Model) []byte {
-	return root.AppendBrackets(text, !m.Method().Has(espalier.Exporting))
-}
-
 // treeLines gives a tree a line. Where that is not all, a blank line ends the
 // record, and the rest is in comments, which readers of brackets pass over.
-func (p *parsing) treeLines(result parseRecord, parses []model.Parse) (text []byte) {
+func (p *parsing) treeLines(result record.Parse) (text []byte) {
 	if result.Count != nil {
 		text = fmt.Appendf(text, "# count: %s\n", *result.Count)
 	}
 	text = appendChart(text, "# ", result)
-	for _, parse := range parses {
-		if parse.Tree == nil {
-			flat := tree.Build(result.Tokens, nil, []tree.Bracket{{Label: noParseLabel, End: len(result.Tokens)}})
-			text = append(flat.AppendBrackets(text, true), '\n')
-		} else {
-			text = append(appendBrackets(text, parse.Tree, p.Model), '\n')
-		}
+	if len(result.Parses) == 0 {
+		flat := tree.Build(result.Tokens, nil, []tree.Bracket{{Label: noParseLabel, End: len(result.Tokens)}})
+		text = append(flat.AppendBrackets(text, true), '\n')
 	}
-	if p.nbest > 1 || p.chart {
+	for _, parse := range result.Parses {
+		for _, fragment := range parse.Fragments {
+			text = fmt.Appendf(text, "# fragment: %s\n", fragment)
+		}
+		text = append(append(text, parse.Tree...), '\n')
+	}
+	if p.nbest > 1 || p.chart || p.fragments {
 		text = append(text, '\n')
 	}
 	return text
 }
 
-func (p *parsing) drawings(result parseRecord, parses []model.Parse) (text []byte) {
+func (p *parsing) drawings(result record.Parse, parses []model.Parse) (text []byte) {
 	if text = appendChart(text, "", result); len(text) > 0 {
 		text = append(text, '\n')
 	}
@@ -180,6 +230,12 @@ func (p *parsing) drawings(result parseRecord, parses []model.Parse) (text []byt
 func drawing(parse model.Parse) (text string) {
 	if parse.Tree != nil {
 		text = draw.Text(parse.Tree, outputWidth())
+	}
+	if parse.Segments != nil {
+		text += draw.Printable(strings.Join(parse.Segments, " ")) + "\n"
+	}
+	for _, fragment := range parse.Fragments {
+		text += draw.Printable(fragment) + "\n"
 	}
 	if parse.Status != model.OK {
 		text += draw.Printable(string(parse.Status)+": "+parse.Reason) + "\n"

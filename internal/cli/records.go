@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -23,19 +22,6 @@ const (
 	toTSV   = "tsv"
 	toText  = "text"
 )
-
-// record is what every line of JSON output begins with.
-type record struct {
-	Line   int          `json:"line"`
-	ID     string       `json:"id,omitempty"`
-	Status model.Status `json:"status"`
-	Reason string       `json:"reason,omitempty"`
-	Tokens []string     `json:"tokens"`
-}
-
-func recordOf(sentence corpus.Sentence, status model.Status, reason string) record {
-	return record{Line: sentence.Line, ID: sentence.ID, Status: status, Reason: reason, Tokens: sentence.Tokens}
-}
 
 func jsonLine(value any) ([]byte, error) {
 	line, err := json.Marshal(value)
@@ -54,14 +40,6 @@ func (a *app) printJSON(value any) error {
 		return err
 	}
 	return a.out.WriteByte('\n')
-}
-
-// finite returns nil, which is JSON's null, for the logarithm of zero.
-func finite(logProb float64) *float64 {
-	if math.IsInf(logProb, 0) {
-		return nil
-	}
-	return &logProb
 }
 
 // loadModel loads the model named by the first argument of a command.
@@ -102,6 +80,8 @@ func (a *app) loadReader(args []string, in *input, needs espalier.Capability) (*
 	switch {
 	case err != nil || !in.tags || loaded.Manifest().Tags:
 		return loaded, err
+	case needs != espalier.Scoring && loaded.TakesTags():
+		return loaded.KeepingTags(), nil
 	case loaded.Method().Kind != espalier.Written:
 		return nil, wrongCall{fmt.Errorf("%s learned from words, so it does not take --tags; learn again with --tags", args[0])}
 	}

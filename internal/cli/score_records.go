@@ -11,25 +11,9 @@ import (
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/draw"
+	"github.com/espalier-nlp/espalier/internal/record"
 	"github.com/espalier-nlp/espalier/model"
 )
-
-type scoreRecord struct {
-	record
-	Accepted bool     `json:"accepted"`
-	LogProb  *float64 `json:"logprob"`
-	Unknown  []int    `json:"unknown"`
-
-	// These have an entry for each token, and one for the end.
-	Surprisal []*float64   `json:"surprisal,omitzero"`
-	Entropy   []*float64   `json:"entropy,omitzero"`
-	Next      [][]nextWord `json:"next,omitzero"`
-}
-
-type nextWord struct {
-	Word        *string `json:"word"` // nil for the sentence's end
-	Probability float64 `json:"probability"`
-}
 
 const (
 	scoreHeader = "line\tid\tstatus\taccepted\tlogprob\tlength\tunknown\tsentence\n"
@@ -51,60 +35,25 @@ func (s *scoring) wordHeader() string {
 }
 
 func (s *scoring) recordFor(sentence corpus.Sentence, prediction model.Prediction, unknown []int) (reply answer, err error) {
-	r := scoreRecord{
-		record:   recordOf(sentence, prediction.Status, prediction.Reason),
-		Accepted: prediction.Status == model.OK, LogProb: finite(prediction.LogProb), Unknown: unknown,
-	}
+	r := record.NewScore(sentence, prediction.Score, unknown)
 	if s.perWord {
-		s.addSteps(&r, prediction.Steps)
+		r.AddSteps(prediction.Steps, model.Detail{Entropy: s.hasEntropy(), Next: s.next})
 	}
 	switch reply.status = r.Status; {
 	case s.format == toJSONL:
 		reply.text, err = jsonLine(r)
 		return reply, err
 	case s.perWord:
-		reply.text, err = tsv(r.wordRows(prediction.Steps)...)
+		reply.text, err = tsv(wordRows(r, prediction.Steps)...)
 	default:
-		reply.text, err = tsv(r.row())
+		reply.text, err = tsv(scoreRow(r))
 	}
 	reply.reason = r.Reason
 	return reply, err
 }
 
-// addSteps leaves nil for what the model ignored, found impossible or never reached.
-func (s *scoring) addSteps(r *scoreRecord, steps []model.Step) {
-	places := len(r.Tokens) + 1
-	r.Surprisal = make([]*float64, places)
-	if s.hasEntropy() {
-		r.Entropy = make([]*float64, places)
-	}
-	if s.next > 0 {
-		r.Next = make([][]nextWord, places)
-	}
-	for i, step := range steps {
-		if step.Ignored {
-			continue
-		}
-		// Rounding can leave a certain word just below zero.
-		r.Surprisal[i] = finite(max(step.Surprisal, 0))
-		if r.Entropy != nil {
-			r.Entropy[i] = new(max(step.Entropy, 0))
-		}
-		for _, next := range step.Next {
-			word := nextWord{Probability: next.Probability}
-			if next.Word != "" {
-				word.Word = &next.Word
-			}
-			r.Next[i] = append(r.Next[i], word)
-		}
-		if r.Surprisal[i] == nil {
-			break
-		}
-	}
-}
-
-// row returns the record as a line under scoreHeader.
-func (r scoreRecord) row() []string {
+// scoreRow returns the record as a line under scoreHeader.
+func scoreRow(r record.Score) []string {
 	unknown := make([]string, len(r.Unknown))
 	for i, position := range r.Unknown {
 		unknown[i] = r.Tokens[position]
@@ -116,7 +65,7 @@ func (r scoreRecord) row() []string {
 }
 
 // wordRows returns the record as lines under wordHeader.
-func (r scoreRecord) wordRows(steps []model.Step) (rows [][]string) {
+func wordRows(r record.Score, steps []model.Step) (rows [][]string) {
 	for i, token := range append(slices.Clip(r.Tokens), endMark) {
 		_, unknown := slices.BinarySearch(r.Unknown, i)
 		surprisal := numberCell(r.Surprisal[i])

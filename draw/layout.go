@@ -3,80 +3,77 @@ package draw
 import (
 	"slices"
 	"strconv"
-
-	"github.com/espalier-nlp/espalier/tree"
 )
 
-// box is a subtree that has been given its room. Columns count from the box's
-// own left edge.
+// box is a subtree that has been given its room. Distances count from the box's
+// own left edge, in the unit of a metric.
 type box struct {
 	label    string
+	note     string // follows the label, faintly
 	word     string
+	mark     Mark
+	choice   bool // the children are alternatives
 	children []*box
 	offsets  []int // the left edge of each child
 	piece    *box  // if set, this box only refers to a subtree drawn further down
 
 	width  int
-	stem   int // the column of the label's middle, where the parent's line arrives
+	stem   int // the label's middle, where the parent's line arrives
 	height int // the label's row, counted up from the words
 }
 
-const (
-	gap       = 2 // columns between neighbours
-	labelRoom = 3 // columns that a phrase's line needs besides its label
-)
+// heading is all that stands in the label's place.
+func (b *box) heading() string { return b.mark.Sign() + b.label + b.note }
 
-// layout cuts trees into pieces of at most width columns.
+// layout cuts trees into pieces of a bounded width.
 type layout struct {
+	metric
 	width          int
+	longestText    int // in columns
 	referenceWidth int
 }
 
-func newLayout(root *tree.Node, width int) layout {
+// newLayout is for a tree of so many nodes. A unit is the width of one column.
+func newLayout(m metric, unit, columns, nodes int) layout {
+	columns = max(columns, MinWidth)
+	// Room for any two words under any label, so that cutting always ends.
+	longestText := (columns - inColumns.labelRoom - 1) / 2
 	// No tree has more pieces than nodes.
-	return layout{width: width, referenceWidth: len(reference(root.Size()))}
+	return layout{metric: m, width: columns * unit, longestText: longestText, referenceWidth: m.measure(reference(nodes))}
 }
 
 func reference(piece int) string { return "[" + strconv.Itoa(piece) + "]" }
 
-// clip leaves room for any two words under any label, so that cutting a tree
-// into pieces always ends.
-func (l layout) clip(text string) string { return Clip(text, (l.width-labelRoom-1)/2) }
+func (l layout) clip(text string) string { return Clip(text, l.longestText) }
 
-func (l layout) place(node *tree.Node) *box {
-	if len(node.Children) == 0 {
-		word := l.clip(node.Word)
-		if node.IsEmpty() {
-			word = "ε"
-		}
-		return column(&box{label: l.clip(node.Label), word: word}, cells.StringWidth(word))
-	}
-	children := make([]*box, len(node.Children))
-	for i, child := range node.Children {
-		children[i] = l.place(child)
-	}
-	return l.fit(l.clip(node.Label), children)
+func (l layout) leaf(label, word string) *box {
+	word = l.clip(word)
+	return l.column(&box{label: l.clip(label), word: word}, l.measure(word))
 }
 
-// fit joins children under a label, and moves some out to pieces of their own
-// until the rest fit.
-func (l layout) fit(label string, children []*box) *box {
+// fit joins children under the heading of head, and moves some out to pieces of
+// their own until the rest fit.
+func (l layout) fit(head box, children []*box) *box {
+	if cells.StringWidth(head.heading()) > l.longestText {
+		head.note, head.label = "", Clip(head.label, l.longestText-cells.StringWidth(head.mark.Sign()))
+	}
+	head.label = Printable(head.label)
 	for {
-		phrase := join(label, children)
-		if phrase.width <= l.width {
+		phrase := l.join(head, children)
+		widest := widestPhrase(children)
+		if phrase.width <= l.width || widest < 0 && len(children) <= 2 {
 			return phrase
 		}
-		widest := widestPhrase(children)
 		if widest >= 0 && (len(children) <= 2 || children[widest].width > l.width/3) {
 			children[widest] = l.referTo(children[widest])
 			continue
 		}
 		// A long, flat phrase goes on in another piece.
 		cut := len(children) - 2
-		for cut > 1 && join(label, children[cut-1:]).width <= l.width {
+		for cut > 1 && l.join(head, children[cut-1:]).width <= l.width {
 			cut--
 		}
-		rest := l.fit("…", slices.Clone(children[cut:]))
+		rest := l.fit(box{label: "…", choice: head.choice}, slices.Clone(children[cut:]))
 		children = append(children[:cut], l.referTo(rest))
 	}
 }
@@ -93,23 +90,23 @@ func widestPhrase(boxes []*box) int {
 }
 
 func (l layout) referTo(piece *box) *box {
-	return column(&box{label: piece.label, piece: piece}, l.referenceWidth)
+	return l.column(&box{label: piece.label, mark: piece.mark, piece: piece}, l.referenceWidth)
 }
 
 // column gives room to a word or a reference, with its label above it.
-func column(b *box, wordWidth int) *box {
-	b.width = max(wordWidth, cells.StringWidth(b.label), 1)
+func (l layout) column(b *box, wordWidth int) *box {
+	b.width = max(wordWidth, l.measure(b.heading()), 1)
 	b.stem = middle(b.width)
-	if b.label != "" {
+	if b.heading() != "" {
 		b.height = 1
 	}
 	return b
 }
 
-// join sets children side by side under a label.
-func join(label string, children []*box) *box {
-	phrase := &box{label: label, children: children, offsets: make([]int, len(children))}
-	labelWidth := cells.StringWidth(label)
+// join sets children side by side under a heading.
+func (l layout) join(phrase box, children []*box) *box {
+	phrase.children, phrase.offsets = children, make([]int, len(children))
+	labelWidth := l.measure(phrase.heading())
 	first, last := children[0], len(children)-1
 	offset := 0
 	if last == 0 {
@@ -117,19 +114,53 @@ func join(label string, children []*box) *box {
 	}
 	for i, child := range children {
 		if i == last && last > 0 {
-			offset = max(offset, first.stem+labelWidth+labelRoom-child.stem)
+			offset = max(offset, first.stem+labelWidth+l.labelRoom-child.stem)
 		}
 		phrase.offsets[i] = offset
 		phrase.width = offset + child.width
 		phrase.height = max(phrase.height, child.height+1)
-		offset = phrase.width + gap
+		offset = phrase.width + l.gap
 	}
 	phrase.stem = (phrase.childStem(0) + phrase.childStem(last)) / 2
 	phrase.width = max(phrase.width, phrase.stem-middle(labelWidth)+labelWidth)
-	return phrase
+	return &phrase
 }
 
 func (b *box) childStem(i int) int { return b.offsets[i] + b.children[i].stem }
 
 // middle is the column on which text of the given width is centred.
 func middle(width int) int { return (width - 1) / 2 }
+
+// piece is a part of a tree that is drawn by itself. The first has no name.
+type piece struct {
+	name string
+	*box
+}
+
+// piecesOf numbers the references, and lists each piece before those that it
+// refers to.
+func piecesOf(root *box) (pieces []piece) {
+	references := 0
+	var add func(piece)
+	add = func(p piece) {
+		pieces = append(pieces, p)
+		var pending []piece
+		var visit func(*box)
+		visit = func(b *box) {
+			for _, child := range b.children {
+				visit(child)
+			}
+			if b.piece != nil {
+				references++
+				b.word = reference(references)
+				pending = append(pending, piece{b.word, b.piece})
+			}
+		}
+		visit(p.box)
+		for _, next := range pending {
+			add(next)
+		}
+	}
+	add(piece{box: root})
+	return pieces
+}

@@ -1,4 +1,3 @@
-// Package draw makes pictures of trees.
 package draw
 
 import (
@@ -6,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
+	"golang.org/x/text/unicode/bidi"
 )
 
 // cells measures text the same way in every locale.
@@ -26,4 +26,22 @@ func Printable(text string) string {
 // short with an ellipsis.
 func Clip(text string, width int) string {
 	return cells.Truncate(Printable(text), width, "…")
+}
+
+// keepInPlace ends right-to-left text with a left-to-right mark. Without it, a
+// terminal that reorders such text would swap words between their columns.
+func keepInPlace(text string) string {
+	if strings.ContainsFunc(text, isRightToLeft) {
+		return text + "\u200e"
+	}
+	return text
+}
+
+func isRightToLeft(r rune) bool {
+	const firstHebrew = 0x590
+	if r < firstHebrew {
+		return false
+	}
+	properties, _ := bidi.LookupRune(r)
+	return properties.Class() == bidi.R || properties.Class() == bidi.AL
 }

@@ -3,88 +3,66 @@ package draw
 import (
 	"slices"
 	"strings"
-
-	"github.com/espalier-nlp/espalier/tree"
 )
 
-// MinWidth is the narrowest drawing that [Text] can be held to.
-const MinWidth = 24
-
-// Text draws a tree with box-drawing characters, root on top and the words in
-// one row at the bottom, in lines of at most width columns.
-//
-// A tree that is too wide is cut into pieces: "[1]" stands where a phrase was
-// taken out, and that phrase is drawn below under the same number. A word that
-// is wider than half a line is cut short.
-func Text(root *tree.Node, width int) string {
-	var p painter
-	p.paintPiece(newLayout(root, max(width, MinWidth)).place(root))
-	return p.out.String()
-}
-
-// painter fills each row of a piece from left to right.
-type painter struct {
-	out        strings.Builder
-	references int // numbered so far
-
-	rows    []row  // of the current piece, from the words up
-	pending []*box // the pieces that it refers to
-}
-
-type row struct {
-	text  []byte
-	width int
-}
-
-// paintPiece paints a piece, and then those that it refers to.
-func (p *painter) paintPiece(piece *box) {
-	p.rows, p.pending = make([]row, piece.height+1), nil
-	firstReference := p.references + 1
-	p.paint(piece, 0)
-	for _, r := range slices.Backward(p.rows) {
-		p.out.Write(append(r.text, '\n'))
+func (o outline) text(width int) string {
+	var out strings.Builder
+	out.WriteString(captionText(o.caption, max(width, MinWidth)))
+	for _, p := range o.pieces(inColumns, 1, width) {
+		if p.name != "" {
+			out.WriteString("\n" + p.name + "\n")
+		}
+		rows := make(treeRows, p.height+1)
+		rows.paint(p.box, 0)
+		for _, r := range slices.Backward(rows) {
+			out.Write(append(r.text, '\n'))
+		}
 	}
-	for i, next := range p.pending {
-		p.out.WriteString("\n" + reference(firstReference+i) + "\n")
-		p.paintPiece(next)
-	}
+	return out.String()
 }
 
-func (p *painter) paint(b *box, left int) {
+// treeRows are the lines of one piece, from the words up.
+type treeRows []row
+
+func (rows treeRows) paint(b *box, left int) {
+	upright := "│"
+	if b.choice {
+		upright = "╎"
+	}
 	for i, child := range b.children {
-		p.paint(child, left+b.offsets[i])
+		rows.paint(child, left+b.offsets[i])
 		for height := child.height + 1; height < b.height; height++ {
-			p.rows[height].centre("│", left+b.childStem(i))
+			rows[height].centre(upright, left+b.childStem(i))
 		}
 	}
 	stem := left + b.stem
 	switch {
 	case len(b.children) > 1:
-		p.rows[b.height].put(branches(b), left+b.childStem(0))
-	case len(b.children) == 1 && b.label == "":
-		p.rows[b.height].centre("│", stem)
-	case b.label != "":
-		p.rows[b.height].centre(b.label, stem)
+		rows[b.height].put(branches(b), left+b.childStem(0))
+	case len(b.children) == 1 && b.heading() == "":
+		rows[b.height].centre("│", stem)
+	case b.heading() != "":
+		rows[b.height].centre(b.heading(), stem)
 	}
-	if b.piece != nil {
-		p.references++
-		p.pending = append(p.pending, b.piece)
-		p.rows[0].centre(reference(p.references), stem)
-	} else if len(b.children) == 0 {
-		p.rows[0].centre(b.word, stem)
+	if len(b.children) == 0 {
+		rows[0].centre(b.word, stem)
 	}
 }
 
 // branches returns the line that joins a phrase's children: ┌──label──┬──┐.
 func branches(b *box) string {
 	start, last := b.childStem(0), len(b.children)-1
-	line := slices.Repeat([]rune{'─'}, b.childStem(last)-start+1)
+	stroke := '─'
+	if b.choice {
+		stroke = '╌'
+	}
+	line := slices.Repeat([]rune{stroke}, b.childStem(last)-start+1)
 	for i := range b.children {
 		line[b.childStem(i)-start] = '┬'
 	}
 	line[0], line[len(line)-1] = '┌', '┐'
 
-	label := b.label
+	label := b.heading()
 	if label == "" {
 		label = "┴"
 		if line[b.stem-start] == '┬' {
@@ -96,6 +74,12 @@ func branches(b *box) string {
 	return string(line[:at]) + label + string(line[at+width:])
 }
 
+// row is a line that is filled from left to right.
+type row struct {
+	text  []byte
+	width int
+}
+
 func (r *row) centre(text string, column int) {
 	r.put(text, column-middle(cells.StringWidth(text)))
 }
@@ -104,6 +88,6 @@ func (r *row) put(text string, column int) {
 	for ; r.width < column; r.width++ {
 		r.text = append(r.text, ' ')
 	}
-	r.text = append(r.text, text...)
+	r.text = append(r.text, keepInPlace(text)...)
 	r.width += cells.StringWidth(text)
 }

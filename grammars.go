@@ -26,14 +26,6 @@ func (m *Model) OverTags() *Model {
 	return &tagged
 }
 
-// Grammar returns the model's rules, which the caller must not change.
-func (m *Model) Grammar() (*grammar.Grammar, error) {
-	if err := m.Need(Exporting); err != nil {
-		return nil, err
-	}
-	return m.learned.(model.Grammarian).Grammar(), nil
-}
-
 // Describe returns the model's categories, with their typical words and phrases,
 // and what can be known of its grammar.
 func (m *Model) Describe() (description model.Description, _ error) {

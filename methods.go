@@ -67,7 +67,7 @@ var grammarMethods = []Method{
 		Kind:         Unsupervised,
 		Summary:      "an ensemble of neural PCFGs, steered by a span prior",
 		Citation:     `Liu, Yang, Kim and Tu 2023, "Simple Hardware-Efficient PCFGs with Independent Left and Right Productions"`,
-		Capabilities: []Capability{Parsing, Scoring, Generating, Describing},
+		Capabilities: []Capability{Parsing, Scoring, Generating, Describing, Exporting},
 		Options:      []Option{MaxLength, Members, Steps, Direction, KeepCase, PlainPunctuation, Brackets},
 		induce:       neural.Induce,
 		load:         neural.Load,

@@ -73,7 +73,7 @@ func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
 		Generating: func(m model.Model) bool { return is[model.Generator](m) || is[model.Grammarian](m) },
 		Listing:    is[model.Grammarian],
 		Describing: func(m model.Model) bool { return is[model.Describer](m) || is[model.Grammarian](m) },
-		Exporting:  is[model.Grammarian],
+		Exporting:  func(m model.Model) bool { return is[model.Grammarian](m) || is[model.Dense](m) },
 	}
 	sentence := corpus.Sentence{Tokens: strings.Fields("the dogs nap")}
 	for _, method := range methods {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
@@ -24,6 +25,7 @@ type Member interface {
 	model.Generator
 	model.Vocabulary
 	model.Describer
+	Rules() *grammar.Grammar
 }
 
 // Ensemble is one or more members of equal weight. Each names its categories
@@ -38,6 +40,12 @@ func New[M Member](members []M) *Ensemble {
 	}
 	return e
 }
+
+// Members is the number of members.
+func (e *Ensemble) Members() int { return len(e.members) }
+
+// Rules lists those of one member.
+func (e *Ensemble) Rules(member int) *grammar.Grammar { return e.members[member].Rules() }
 
 // Store saves each member in a folder of its own.
 func (e *Ensemble) Store(into model.Archive) error {

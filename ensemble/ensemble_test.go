@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -22,6 +23,8 @@ type voter struct {
 func (v voter) Store(into model.Archive) error { return into.Put("voter", v) }
 func (v voter) Knows(token string) bool        { return token == v.Label }
 func (v voter) Describe() model.Description    { return model.Description{} }
+
+func (v voter) Rules() *grammar.Grammar { return nil }
 
 func (v voter) Score([]string) model.Score {
 	if math.IsInf(v.LogProb, -1) {

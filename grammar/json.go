@@ -1,8 +1,10 @@
 package grammar
 
 import (
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
+	"io"
 	"slices"
 )
 
@@ -66,4 +68,33 @@ func (g *Grammar) UnmarshalJSON(text []byte) error {
 		}
 	}
 	return nil
+}
+
+// writeJSON writes an object for each rule, which is easier for other programs
+// to read than a document's columns.
+func (g *Grammar) writeJSON(output io.Writer) error {
+	type symbol struct {
+		Category *string `json:"category,omitzero"`
+		Word     *string `json:"word,omitzero"`
+	}
+	type rule struct {
+		Parent      string   `json:"parent"`
+		Children    []symbol `json:"children"`
+		Probability float64  `json:"probability"`
+	}
+	rules := make([]rule, len(g.Rules))
+	for i, own := range g.Rules {
+		rules[i] = rule{Parent: g.Symbols[own.Parent].Name, Children: make([]symbol, len(own.Children)), Probability: own.Weight}
+		for k, child := range own.Children {
+			if name := &g.Symbols[child].Name; g.Symbols[child].Terminal {
+				rules[i].Children[k].Word = name
+			} else {
+				rules[i].Children[k].Category = name
+			}
+		}
+	}
+	return json.MarshalEncode(jsontext.NewEncoder(output), struct {
+		Start string `json:"start"`
+		Rules []rule `json:"rules"`
+	}{g.Symbols[g.Start].Name, rules})
 }

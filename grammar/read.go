@@ -22,6 +22,11 @@ type Syntax string
 const (
 	NLTK          Syntax = "nltk"           // NP -> Det N [0.6] | 'it' [0.4]
 	InsideOutside Syntax = "inside-outside" // 0.6 NP --> Det N
+
+	// These are only written.
+	JSON Syntax = "json"
+	Lark Syntax = "lark" // np: det " " n | "it"
+	GBNF Syntax = "gbnf" // np ::= det " " n | "it"
 )
 
 // source is what only the text of a grammar tells.

@@ -10,9 +10,12 @@ import (
 	"unicode"
 )
 
-// Write writes the grammar, a rule to a line, so that Read gives back its
-// names and its exact weights. Characters that the syntax cannot hold are
-// escaped: PRP$ becomes PRP_x0024_.
+// Syntaxes lists those that Write takes.
+func Syntaxes() []Syntax { return []Syntax{NLTK, InsideOutside, JSON, Lark, GBNF} }
+
+// Write writes the grammar. From NLTK and InsideOutside, Read gives back its
+// names and its exact weights; characters that they cannot hold are escaped, so
+// that PRP$ becomes PRP_x0024_. In Lark and GBNF, a space stands between words.
 func (g *Grammar) Write(output io.Writer, syntax Syntax) error {
 	text := bufio.NewWriter(output)
 	switch syntax {
@@ -20,8 +23,12 @@ func (g *Grammar) Write(output io.Writer, syntax Syntax) error {
 		g.writeNLTK(text)
 	case InsideOutside:
 		g.writeInsideOutside(text)
+	case JSON:
+		return g.writeJSON(output)
+	case Lark, GBNF:
+		return g.WriteCharacters(output, syntax, " ")
 	default:
-		return fmt.Errorf("unknown grammar syntax %q; the syntaxes are %s and %s", syntax, NLTK, InsideOutside)
+		return fmt.Errorf("unknown grammar syntax %q; the syntaxes are %s", syntax, Syntaxes())
 	}
 	return text.Flush()
 }

@@ -14,6 +14,13 @@ type Grammarian interface {
 	Grammar() *grammar.Grammar
 }
 
+// Dense is a model of one or more grammars with too many rules to keep as lists.
+type Dense interface {
+	Members() int
+	// Rules lists those of one member, counted from 0.
+	Rules(member int) *grammar.Grammar
+}
+
 // Translator is a Grammarian whose grammar has symbols of its own, such as the
 // parts of long rules or classes of unknown words.
 type Translator interface {

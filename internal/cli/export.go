@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/espalier-nlp/espalier"
@@ -8,36 +10,50 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	var syntax grammar.Syntax
-	var cnf bool
+	var options espalier.ExportOptions
 	command := &cobra.Command{
 		Use:   "export MODEL",
-		Short: "Write a model's grammar as text",
-		Long: `Write a model's grammar as text, a rule a line, with its exact probabilities.
-A character that the syntax cannot hold is escaped, as in PRP_x0024_ for PRP$,
-and espalier reads it back as it was.
+		Short: "Write a model's grammar for other tools",
+		Long: `Write a model's grammar for other tools. The syntaxes nltk, inside-outside and
+json have its probabilities, and espalier reads the first two back. Lark and
+GBNF have the same sentences, written out with spaces, and no probabilities.
+A dense model is pruned, and standard error says how much was kept.
 
 ` + modelHelp(),
 		Example: `  espalier export trained.esp > trained.pcfg
-  espalier export example:arithmetic --cnf
-  espalier export my.cfg --to inside-outside > my.lt`,
+  espalier export book.esp --keep 0.5 --member 2 > small.pcfg
+  espalier export example:arithmetic --to gbnf
+  espalier export my.cfg --to inside-outside --cnf > my.lt`,
 		Args: arguments(1, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			exported, err := a.loadModel(args, espalier.Exporting)
-			if err != nil {
-				return err
+		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("keep") && !(0 < options.Keep && options.Keep <= 1) {
+				return wrongCall{errors.New("--keep takes a number above 0, and 1 at most")}
 			}
-			rules, err := exported.Grammar()
-			if err == nil && cnf {
-				rules, err = rules.CNF()
-			}
-			if err != nil {
-				return err
-			}
-			return rules.Write(a.out, syntax)
+			return a.export(args, options)
 		},
 	}
-	choiceFlag(command, command.Flags(), &syntax, "to", grammar.NLTK, "the syntax: S -> NP VP [0.5], or 0.5 S --> NP VP", grammar.NLTK, grammar.InsideOutside)
-	command.Flags().BoolVar(&cnf, "cnf", false, "convert to Chomsky normal form, keeping every sentence's probability")
+	flags := command.Flags()
+	choiceFlag(command, flags, &options.Syntax, "to", grammar.NLTK, "the syntax", grammar.Syntaxes()...)
+	flags.BoolVar(&options.CNF, "cnf", false, "convert to Chomsky normal form, keeping every sentence's probability")
+	flags.Var(atLeast(1, &options.Member), "member", "which grammar of an ensemble (default: the first, which gives the labels)")
+	flags.Float64Var(&options.Keep, "keep", 0, "drop rare rules, keeping at least the share `P` of the probability (default: 0.9 of a dense model, else all)")
 	return command
+}
+
+func (a *app) export(args []string, options espalier.ExportOptions) error {
+	source, err := a.loadModel(args, espalier.Exporting)
+	if err != nil {
+		return err
+	}
+	exported, err := source.Export(a.out, options)
+	if err != nil {
+		return err
+	}
+	if exported.Members > 1 {
+		a.report.note("this is grammar %d of the %d in the ensemble (--member)", max(options.Member, 1), exported.Members)
+	}
+	if exported.Kept < 1 {
+		a.report.warn("pruned to %s, whose trees had %.1f%% of the probability (--keep)", counted(exported.Rules, "rule"), 100*exported.Kept)
+	}
+	return nil
 }

@@ -56,15 +56,9 @@ func (m *member) categories(first, end int) (categories []model.Category) {
 }
 
 func (m *member) likeliestRules(parent int) (rules []model.Rule) {
-	g := m.engine.Grammar
-	for left := range g.States() {
-		for right := range g.States() {
-			probability := float64(g.Children.Row(left)[parent]) * float64(g.Children.Row(right)[g.Phrases+parent])
-			if probability >= smallestRuleShown {
-				rules = append(rules, model.Rule{Children: []string{m.label(left), m.label(right)}, Probability: probability})
-			}
-		}
-	}
+	m.eachRule(parent, smallestRuleShown, func(left, right int, probability float64) {
+		rules = append(rules, model.Rule{Children: []string{m.label(left), m.label(right)}, Probability: probability})
+	})
 	slices.SortStableFunc(rules, func(a, b model.Rule) int { return cmp.Compare(b.Probability, a.Probability) })
 	return rules[:min(len(rules), rulesShown)]
 }

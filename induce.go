@@ -28,24 +28,13 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 	if err != nil {
 		return nil, err
 	}
-	text := trainingText{tags: options.Tags}
-	if options.Tags && method.Takes(Direction) {
-		text.Words = new(lexicon.Text) // tags do not show which way a language runs
-	}
-	if options.Brackets != nil {
-		if err := text.read(ctx, options.Brackets, true); err != nil {
-			return nil, err
-		}
-	}
-	if err := text.read(ctx, sentences, false); err != nil {
+	text, err := readText(ctx, sentences, method, options)
+	if err != nil {
 		return nil, err
-	}
-	if text.Len() == 0 {
-		return nil, ErrNoSentences
 	}
 
 	manifest := text.manifest(method, options)
-	learning := model.Run{Threads: run.Threads, Progress: run.Progress, CheckpointEvery: run.CheckpointEvery}
+	learning := run.forLearner()
 	if run.Checkpoint != nil {
 		learning.Checkpoint = func(sofar model.Model, state model.Archive) error {
 			return run.Checkpoint(&Model{manifest: manifest, method: method, learned: sofar, resume: &state})
@@ -65,11 +54,34 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 	return &Model{manifest: manifest, method: method, learned: learned}, nil
 }
 
+func (r Run) forLearner() model.Run {
+	return model.Run{Threads: r.Threads, Progress: r.Progress, CheckpointEvery: r.CheckpointEvery}
+}
+
 // trainingText gathers what is kept of a stream of sentences.
 type trainingText struct {
 	lexicon.Text
 	observer corpus.Observer
 	tags     bool
+}
+
+func readText(ctx context.Context, sentences Sentences, method Method, options Options) (*trainingText, error) {
+	text := &trainingText{tags: options.Tags}
+	if options.Tags && method.Takes(Direction) {
+		text.Words = new(lexicon.Text) // tags do not show which way a language runs
+	}
+	if options.Brackets != nil {
+		if err := text.read(ctx, options.Brackets, true); err != nil {
+			return nil, err
+		}
+	}
+	if err := text.read(ctx, sentences, false); err != nil {
+		return nil, err
+	}
+	if text.Len() == 0 {
+		return nil, ErrNoSentences
+	}
+	return text, nil
 }
 
 func (t *trainingText) manifest(method Method, options Options) Manifest {

@@ -28,6 +28,7 @@ type induction struct {
 	destination     destination
 	bracketsPath    string
 	grammarPath     string
+	extendPath      string
 	tracePath       string
 	resume          bool
 	checkpointEvery time.Duration
@@ -47,8 +48,14 @@ read. Ctrl-C saves a usable model, and --resume goes on from it.
   espalier induce train.conllu --tags -o tags.esp
   espalier induce book.txt --brackets known.mrg -o book.esp
   espalier induce text.txt --method inside-outside --grammar my.cfg --trace - -o em.esp
-  espalier induce book.txt --method ngram -o ngram.esp`,
-		RunE: func(command *cobra.Command, paths []string) error { return c.run(command.Context(), paths) },
+  espalier induce book.txt --method ngram -o ngram.esp
+  espalier induce more.txt --extend old.esp -o new.esp`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if command.Flags().Changed("extend") {
+				return c.extend(command, paths)
+			}
+			return c.run(command.Context(), paths)
+		},
 	}
 	flags := command.Flags()
 	c.input.addFlags(command)
@@ -56,6 +63,7 @@ read. Ctrl-C saves a usable model, and --resume goes on from it.
 	flags.StringVar(&c.bracketsPath, "brackets", "", "also learn from the trees in `FILE`, keeping to their phrases")
 	flags.StringVar(&c.grammarPath, "grammar", "", "inside-outside: start from the grammar in `FILE`, or from a model's")
 	flags.StringVar(&c.tracePath, "trace", "", "for methods that take --iterations: write the likelihood at each pass to `FILE`, or to standard output for -")
+	flags.StringVar(&c.extendPath, "extend", "", "add the text to what the `MODEL` has learned, by its method and options")
 	flags.BoolVar(&c.resume, "resume", false, "go on from the checkpoint of an unfinished run")
 	flags.DurationVar(&c.checkpointEvery, "checkpoint-every", model.DefaultCheckpointEvery, "the `TIME` between checkpoints")
 	markAsTuning(flags, "checkpoint-every")

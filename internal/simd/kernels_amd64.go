@@ -94,6 +94,24 @@ func maxRowsAVX2(values *float64, factors *float64, ops *RowOp, count int, rowBy
 //go:noescape
 func addRowAdjointsAVX2(values *float64, factors *float64, ops *RowOp, count int, rowBytes int, adjoints *float64, factorAdjoints *float64)
 
+//go:noescape
+func contractAVX2(dst *Block, tensor *Block, x *float32, y *float32, xLength int, yLength int) float32
+
+//go:noescape
+func projectAVX2(dst *float32, tensor *Block, y *float32, weights *Block, dstLength int, yLength int, dstStep int, yStep int)
+
+//go:noescape
+func addOuterAVX2(tensor *Block, x *float32, y *float32, z *Block, xLength int, yLength int)
+
+//go:noescape
+func rememberAVX2(gates *float32, previous *float32, cell *float32, output *float32, n int, gateBytes int)
+
+//go:noescape
+func rememberBackAVX2(gates *float32, previous *float32, cell *float32, output *float32, carry *float32, n int, gateBytes int)
+
+//go:noescape
+func rectifiedDotAVX2(x *float32, y *float32, weights *float32, n int) float32
+
 var avx2 = kernelSet{
 	name:     "AVX2",
 	lanes:    8,
@@ -132,6 +150,12 @@ var avx2 = kernelSet{
 	addRows:           addRowsAVX2,
 	maxRows:           maxRowsAVX2,
 	addRowAdjoints:    addRowAdjointsAVX2,
+	contract:          contractAVX2,
+	project:           projectAVX2,
+	addOuter:          addOuterAVX2,
+	remember:          rememberAVX2,
+	rememberBack:      rememberBackAVX2,
+	rectifiedDot:      rectifiedDotAVX2,
 }
 
 //go:noescape
@@ -224,6 +248,24 @@ func maxRowsAVX512(values *float64, factors *float64, ops *RowOp, count int, row
 //go:noescape
 func addRowAdjointsAVX512(values *float64, factors *float64, ops *RowOp, count int, rowBytes int, adjoints *float64, factorAdjoints *float64)
 
+//go:noescape
+func contractAVX512(dst *Block, tensor *Block, x *float32, y *float32, xLength int, yLength int) float32
+
+//go:noescape
+func projectAVX512(dst *float32, tensor *Block, y *float32, weights *Block, dstLength int, yLength int, dstStep int, yStep int)
+
+//go:noescape
+func addOuterAVX512(tensor *Block, x *float32, y *float32, z *Block, xLength int, yLength int)
+
+//go:noescape
+func rememberAVX512(gates *float32, previous *float32, cell *float32, output *float32, n int, gateBytes int)
+
+//go:noescape
+func rememberBackAVX512(gates *float32, previous *float32, cell *float32, output *float32, carry *float32, n int, gateBytes int)
+
+//go:noescape
+func rectifiedDotAVX512(x *float32, y *float32, weights *float32, n int) float32
+
 var avx512 = kernelSet{
 	name:     "AVX512",
 	lanes:    16,
@@ -262,4 +304,10 @@ var avx512 = kernelSet{
 	addRows:           addRowsAVX512,
 	maxRows:           maxRowsAVX512,
 	addRowAdjoints:    addRowAdjointsAVX512,
+	contract:          contractAVX512,
+	project:           projectAVX512,
+	addOuter:          addOuterAVX512,
+	remember:          rememberAVX512,
+	rememberBack:      rememberBackAVX512,
+	rectifiedDot:      rectifiedDotAVX512,
 }

@@ -94,6 +94,24 @@ func maxRowsNEON(values *float64, factors *float64, ops *RowOp, count int, rowBy
 //go:noescape
 func addRowAdjointsNEON(values *float64, factors *float64, ops *RowOp, count int, rowBytes int, adjoints *float64, factorAdjoints *float64)
 
+//go:noescape
+func contractNEON(dst *Block, tensor *Block, x *float32, y *float32, xLength int, yLength int) float32
+
+//go:noescape
+func projectNEON(dst *float32, tensor *Block, y *float32, weights *Block, dstLength int, yLength int, dstStep int, yStep int)
+
+//go:noescape
+func addOuterNEON(tensor *Block, x *float32, y *float32, z *Block, xLength int, yLength int)
+
+//go:noescape
+func rememberNEON(gates *float32, previous *float32, cell *float32, output *float32, n int, gateBytes int)
+
+//go:noescape
+func rememberBackNEON(gates *float32, previous *float32, cell *float32, output *float32, carry *float32, n int, gateBytes int)
+
+//go:noescape
+func rectifiedDotNEON(x *float32, y *float32, weights *float32, n int) float32
+
 var neon = kernelSet{
 	name:     "NEON",
 	lanes:    4,
@@ -132,4 +150,10 @@ var neon = kernelSet{
 	addRows:           addRowsNEON,
 	maxRows:           maxRowsNEON,
 	addRowAdjoints:    addRowAdjointsNEON,
+	contract:          contractNEON,
+	project:           projectNEON,
+	addOuter:          addOuterNEON,
+	remember:          rememberNEON,
+	rememberBack:      rememberBackNEON,
+	rectifiedDot:      rectifiedDotNEON,
 }

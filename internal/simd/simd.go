@@ -31,6 +31,14 @@ type kernelSet struct {
 
 	addRows, maxRows rowKernel
 	addRowAdjoints   rowAdjointKernel
+
+	contract func(dst, tensor *Block, x, y *float32, xLength, yLength int) float32
+	project  func(dst *float32, tensor *Block, y *float32, weights *Block, dstLength, yLength, dstStep, yStep int)
+	addOuter func(tensor *Block, x, y *float32, z *Block, xLength, yLength int)
+
+	remember     func(gates, previous, cell, output *float32, n, gateBytes int)
+	rememberBack func(gates, previous, cell, output, carry *float32, n, gateBytes int)
+	rectifiedDot func(x, y, weights *float32, n int) float32
 }
 
 type (

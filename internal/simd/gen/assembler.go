@@ -258,28 +258,48 @@ func (a *assembler) squareRoot(dst, src vector) { a.emit(a.pick("VSQRTPS", "VFSQ
 // toExponent moves the low bits of each lane into a float32's exponent field.
 func (a *assembler) toExponent(v vector) { a.emit(a.pick("VPSLLD", "VSHL"), "$23", v, v) }
 
-// returnReduced folds the lanes of v with add or maximum, and returns the result.
-func (a *assembler) returnReduced(op operation, v vector) {
+// reduce folds the lanes of v into its first, with add or maximum.
+func (a *assembler) reduce(op operation, v, spare vector) {
 	if a.arm {
 		a.emit(op.arm64+"P", v, v, v)
 		a.emit(op.arm64+"P", v, v, v)
-		a.emit("FMOVS", a.whole(v), a.arguments["ret"])
-		a.finish()
 		return
 	}
-	other := a.newVector()
-	as := func(width string, v vector) string { return width + strconv.Itoa(int(v)) }
-	fold := func(width string) { a.emit(op.amd64, as(width, other), as(width, v), as(width, v)) }
+	fold := func(width string) { a.emit(op.amd64, spare.as(width), v.as(width), v.as(width)) }
 	if a.target == avx512 {
-		a.emit("VEXTRACTF64X4", "$1", v, as("Y", other))
+		a.emit("VEXTRACTF64X4", "$1", v, spare.as("Y"))
 		fold("Y")
 	}
-	a.emit("VEXTRACTF128", "$1", as("Y", v), as("X", other))
+	a.emit("VEXTRACTF128", "$1", v.as("Y"), spare.as("X"))
 	fold("X")
 	for _, shuffle := range []string{"$0x4e", "$0xb1"} {
-		a.emit("VPERMILPS", shuffle, as("X", v), as("X", other))
+		a.emit("VPERMILPS", shuffle, v.as("X"), spare.as("X"))
 		fold("X")
 	}
-	a.emit("VMOVSS", as("X", v), a.arguments["ret"])
+}
+
+// as names the register at another width.
+func (v vector) as(width string) string { return width + strconv.Itoa(int(v)) }
+
+func (a *assembler) storeFirstLane(v vector, operand string) {
+	a.emit(a.pick("VMOVSS", "FMOVS"), v.as(a.pick("X", "F")), operand)
+}
+
+// addFirstLaneTo adds to the float32 at an address.
+func (a *assembler) addFirstLaneTo(address register, v, spare vector) {
+	at := "(" + string(address) + ")"
+	if a.arm {
+		a.emit("FMOVS", at, spare.as("F"))
+		a.emit("FADDS", spare.as("F"), v.as("F"))
+	} else {
+		a.emit("VADDSS", at, v.as("X"), v.as("X"))
+	}
+	a.storeFirstLane(v, at)
+}
+
+// returnReduced returns what reduce makes of v.
+func (a *assembler) returnReduced(op operation, v vector) {
+	a.reduce(op, v, a.newVector())
+	a.storeFirstLane(v, a.arguments["ret"])
 	a.finish()
 }

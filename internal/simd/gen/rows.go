@@ -114,24 +114,23 @@ func (a *assembler) addRowAdjoints() string {
 
 // addLanesTo adds the sum of v's lanes to the float64 at an address.
 func (a *assembler) addLanesTo(address register, v, spare vector) {
-	as := func(width string, v vector) string { return fmt.Sprint(width, int(v)) }
 	at := "(" + address + ")"
 	if a.arm {
 		a.doOnDoubles(operation{arm64: "VFADDP"}, v, v, v)
-		a.emit("FMOVD", at, as("F", spare))
-		a.emit("FADDD", as("F", spare), as("F", v))
-		a.emit("FMOVD", as("F", v), at)
+		a.emit("FMOVD", at, spare.as("F"))
+		a.emit("FADDD", spare.as("F"), v.as("F"))
+		a.emit("FMOVD", v.as("F"), at)
 		return
 	}
-	fold := func(width string) { a.emit("VADDPD", as(width, spare), as(width, v), as(width, v)) }
+	fold := func(width string) { a.emit("VADDPD", spare.as(width), v.as(width), v.as(width)) }
 	if a.target == avx512 {
-		a.emit("VEXTRACTF64X4", "$1", v, as("Y", spare))
+		a.emit("VEXTRACTF64X4", "$1", v, spare.as("Y"))
 		fold("Y")
 	}
-	a.emit("VEXTRACTF128", "$1", as("Y", v), as("X", spare))
+	a.emit("VEXTRACTF128", "$1", v.as("Y"), spare.as("X"))
 	fold("X")
-	a.emit("VPERMILPD", "$1", as("X", v), as("X", spare))
+	a.emit("VPERMILPD", "$1", v.as("X"), spare.as("X"))
 	fold("X")
-	a.emit("VADDSD", at, as("X", v), as("X", v))
-	a.emit("VMOVSD", as("X", v), at)
+	a.emit("VADDSD", at, v.as("X"), v.as("X"))
+	a.emit("VMOVSD", v.as("X"), at)
 }

@@ -29,7 +29,7 @@ linters:
       forbid:
         - pattern: ^(fmt\.Print.*|print|println|log\..*|os\.(Exit|Args|Stdout|Stderr))$
           msg: only internal/cli prints, exits or reads flags
-    # Imports point one way: cli, the root package, learn, chart, grammar, tree.
+    # Imports point one way: cli, experiment, the root package, learn, chart, grammar, tree.
     depguard:
       rules:
         tree:
@@ -98,6 +98,12 @@ linters:
             - github.com/espalier-nlp/espalier/corpus
             - github.com/espalier-nlp/espalier/model
           deny: *the-rest
+        experiment:
+          list-mode: lax
+          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/internal/web/**", "!**/bench/**", "!**/experiment/**"]
+          deny:
+            - pkg: github.com/espalier-nlp/espalier/experiment
+              desc: experiment lies above the root package
         library:
           list-mode: lax
           files: ["!**/cmd/**", "!**/internal/cli/**", "!**/bench/**"]

@@ -170,6 +170,7 @@ type Capability struct {
 var (
 	Parsing    = Capability{"parse", "a best tree"}
 	Attaching  = Capability{"parse --to conllu", "a head for each word"}
+	Tagging    = Capability{"parse --to tagged", "a class for each word in place of phrases"}
 	Ranking    = Capability{"parse --nbest", "a ranked list of trees"}
 	Counting   = Capability{"parse --count", "an exact chart (as does --chart)"}
 	Scoring    = Capability{"score", "a normalised sentence probability"}
@@ -181,7 +182,7 @@ var (
 
 // Capabilities lists every capability.
 func Capabilities() []Capability {
-	return []Capability{Parsing, Attaching, Ranking, Counting, Scoring, Generating, Listing, Describing, Exporting}
+	return []Capability{Parsing, Attaching, Tagging, Ranking, Counting, Scoring, Generating, Listing, Describing, Exporting}
 }
 
 // Has reports whether the method's models have a capability.

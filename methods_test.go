@@ -15,6 +15,7 @@ import (
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/learn/classes"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -67,6 +68,7 @@ func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
 		Attaching: func(m model.Model) bool {
 			return is[model.Parser](m) && m.(model.Parser).Parse([]string{"cats", "nap"}).Dependencies != nil
 		},
+		Tagging:    is[*classes.Model],
 		Ranking:    is[model.Ranker],
 		Counting:   func(m model.Model) bool { return is[model.Counter](m) && is[model.Charter](m) },
 		Scoring:    func(m model.Model) bool { return is[model.Scorer](m) && is[model.Predictor](m) },

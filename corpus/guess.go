@@ -29,6 +29,8 @@ func guessFormat(lines []string, options ReadOptions) Format {
 		return Brackets
 	case looksTagged(sample):
 		return Tagged
+	case options.Annotated:
+		return Brackets
 	case !options.NoProse && looksLikeProse(sample, newWordSplitter(options)):
 		return Prose
 	}

@@ -20,6 +20,8 @@ type ReadOptions struct {
 	Known func(word string) bool
 	// NoProse has a guess take plain text for tokens, as a written grammar needs.
 	NoProse bool
+	// Annotated has a guess take what is neither CoNLL-U nor tagged for brackets.
+	Annotated bool
 
 	// SkipBad skips and counts malformed sentences, where the first would
 	// otherwise end the reading. Bytes that are not text still do.

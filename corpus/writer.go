@@ -61,6 +61,11 @@ func (w *Writer) Write(s Sentence) error {
 // sentence that someone is waiting for.
 func (w *Writer) Flush() error { return w.output.Flush() }
 
+// TaggedLine is a line of word/TAG text. Tags may be nil.
+func TaggedLine(tokens, tags []string) []byte {
+	return append(appendTokens(nil, Sentence{Tokens: tokens, Tags: tags}, true), '\n')
+}
+
 func appendTokens(text []byte, s Sentence, tagged bool) []byte {
 	for i, token := range s.Tokens {
 		if i > 0 {

@@ -17,6 +17,8 @@ type LabelReport struct {
 	Cutoff   LengthScores   `json:"cutoff"`    // up to the parameters' CutoffLength
 	ByLength []LengthScores `json:"by_length"` // in bands of ten; none is empty
 	ByLabel  []LabelScores  `json:"by_label"`  // commonest in the gold trees first
+
+	Errors *Errors `json:"errors,omitzero"` // of spans without their labels, if the options ask
 }
 
 // Summary is what EVALB reports of a set of sentences.

@@ -50,17 +50,23 @@ func Labels(gold, predicted []corpus.Sentence, options LabelOptions) (LabelRepor
 		return LabelReport{}, err
 	}
 	table := newLabelTable(s.Parameters.CutoffLength)
+	mistakes := newErrorTally(options.Options)
 	for i := range pairs {
 		if p := &pairs[i]; options.tooLong(p) || options.MaxLength > 0 && p.length == 0 {
 			table.tooLong++
 		} else {
-			table.add(s.Parameters.length(s.gold[i]), s.score(p, table.byLabel))
+			result := s.score(p, table.byLabel)
+			if table.add(s.Parameters.length(s.gold[i]), result); result.scored > 0 {
+				mistakes.addPhrases(p)
+			}
 		}
 	}
 	if table.all.scored == 0 {
 		return LabelReport{}, ErrNothingScored
 	}
-	return table.report(), nil
+	report := table.report()
+	report.Errors = mistakes.list()
+	return report, nil
 }
 
 func sourcesOf(sentences []corpus.Sentence) []*tree.Node {

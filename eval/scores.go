@@ -16,6 +16,11 @@ func (p Percent) String() string { return strconv.FormatFloat(float64(p), 'f', 2
 // MarshalJSON gives two decimals.
 func (p Percent) MarshalJSON() ([]byte, error) { return []byte(p.String()), nil }
 
+// Share is part as a percentage of whole, or 0 of nothing.
+func Share[N int | float64](part N, whole int) Percent {
+	return Percent(100 * float64(part) / float64(max(whole, 1)))
+}
+
 // Scores are both averages of agreement between two sets of trees.
 type Scores struct {
 	SentenceF1 Percent `json:"sentence_f1"` // the mean of each sentence's F1
@@ -65,9 +70,13 @@ func (t *totals) add(found, wanted []tree.Span) {
 			sentence.matched++
 		}
 	}
+	t.addCounts(sentence)
+}
+
+func (t *totals) addCounts(sentence counts) {
 	t.pooled.add(sentence)
 	t.sentences++
-	if len(found)+len(wanted) == 0 {
+	if sentence.found+sentence.wanted == 0 {
 		t.sumOfF1 += 100
 	} else {
 		t.sumOfF1 += sentence.f1()

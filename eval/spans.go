@@ -1,4 +1,5 @@
-// Package eval scores predicted trees against gold trees.
+// Package eval scores predicted trees, heads and word classes against gold ones,
+// and tallies people's ratings of generated sentences.
 package eval
 
 import (
@@ -40,6 +41,8 @@ type Options struct {
 	// AnyWords matches words by position alone, for the output of tools that
 	// fold case or replace rare words. Their number must still agree.
 	AnyWords bool
+	// Errors is how many of the commonest errors of each kind to list.
+	Errors int
 }
 
 func (o Options) tooLong(p *pair) bool { return o.MaxLength > 0 && p.length > o.MaxLength }
@@ -55,12 +58,17 @@ type Report struct {
 	// Left and Right are the scores of left- and right-branching trees.
 	Left  Scores `json:"left"`
 	Right Scores `json:"right"`
+	// UpperBound is the score of the best binary trees: they have every gold
+	// span, and must add others wherever a gold phrase is flat.
+	UpperBound Scores `json:"upper_bound"`
 
 	Trivial  int `json:"trivial"`   // scored as 100, with no span in either tree
 	Failed   int `json:"failed"`    // scored as having no spans, for want of a parse
 	TooShort int `json:"too_short"` // not scored: fewer than two words
 	TooLong  int `json:"too_long"`  // not scored: over MaxLength
 	Rejected int `json:"rejected"`  // scored as the flat NOPARSE trees that they are
+
+	Errors *Errors `json:"errors,omitzero"` // if the options ask for them
 }
 
 // ErrNothingToScore says that no sentence has a length that can be scored.
@@ -81,7 +89,8 @@ func Spans(gold, predicted []*tree.Node, options Options) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{Protocol: protocol}
-	var result, left, right totals
+	var result, left, right, upper totals
+	mistakes := newErrorTally(options)
 	for _, pair := range pairs {
 		switch {
 		case pair.length < 2:
@@ -96,6 +105,8 @@ func Spans(gold, predicted []*tree.Node, options Options) (Report, error) {
 		wanted := counted(spansOf(pair.gold, pair.goldKept))
 		left.add(counted(branching(pair.length, false)), wanted)
 		right.add(counted(branching(pair.length, true)), wanted)
+		upper.addCounts(counts{matched: len(wanted), found: pair.length - 2 + oneIf(protocol == Klein), wanted: len(wanted)})
+		mistakes.addPhrases(&pair)
 		if pair.predicted == nil {
 			report.Failed++
 			result.addFailure(wanted)
@@ -112,6 +123,7 @@ func Spans(gold, predicted []*tree.Node, options Options) (Report, error) {
 		return Report{}, ErrNothingToScore
 	}
 	report.Scores, report.Left, report.Right = result.scores(), left.scores(), right.scores()
+	report.UpperBound, report.Errors = upper.scores(), mistakes.list()
 	return report, nil
 }
 

@@ -54,7 +54,6 @@ type Options struct {
 	Horizontal *int `json:"horizontal,omitzero"` // sisters that a long rule remembers; WholeRules for all
 	Vertical   int  `json:"vertical,omitzero"`   // 1 for plain labels, 2 to add the parent's, and so on
 
-	ClassesOptions
 	DependencyOptions
 	AdiosOptions
 	AlignmentOptions

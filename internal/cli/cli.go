@@ -92,8 +92,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageTemplate(usageTemplate)
 	root.SetVersionTemplate("espalier {{.Version}}\n")
 	root.AddCommand(a.demoCommand(), a.induceCommand(), a.trainCommand(), a.parseCommand(), a.scoreCommand(), a.generateCommand(),
-		a.showCommand(), a.exportCommand(), a.evalCommand(), a.convertCommand())
-	root.AddCommand(slices.Concat(a.compareCommands(), a.drawCommands(), a.framesCommands(), a.spectraCommands())...)
+		a.showCommand(), a.exportCommand(), a.evalCommand(), a.compareCommand(), a.rateCommand(), a.convertCommand())
+	root.AddCommand(slices.Concat(a.drawCommands(), a.framesCommands(), a.spectraCommands())...)
 	root.AddCommand(a.versionCommand())
 
 	shared := root.PersistentFlags()

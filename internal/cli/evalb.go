@@ -19,7 +19,7 @@ func readParameters(path string) (*eval.Parameters, error) {
 }
 
 func (a *app) printLabelReport(report eval.LabelReport) {
-	fmt.Fprintf(a.out, "protocol %s: %s\n", report.Protocol, protocolSummaries[report.Protocol])
+	a.printProtocol(report.Protocol)
 	fmt.Fprintf(a.out, "F1 %s on %s\n", report.F1, counted(report.Sentences, "sentence"))
 
 	row := func(name string, s eval.Summary) []string {
@@ -49,4 +49,5 @@ func (a *app) printLabelReport(report eval.LabelReport) {
 		remark{report.Unmatched, "not scored, as the words differ"},
 		remark{report.TooLong, "not scored, being over --max-length"},
 	)
+	a.printErrors(report.Errors, "spans")
 }

@@ -63,7 +63,7 @@ Without FILE, sentences come from standard input and are answered as they arrive
 	flags := command.Flags()
 	choiceFlag(command, flags, &p.format, "to", "",
 		"the output's format (default: text, a drawing, on a terminal; else conllu for dependencies, and brackets)",
-		string(corpus.Brackets), string(corpus.CoNLLU), toJSONL, string(corpus.Tokens), toText)
+		string(corpus.Brackets), string(corpus.CoNLLU), toJSONL, string(corpus.Tagged), string(corpus.Tokens), toText)
 	flags.Var(&count{&p.nbest, 1, maxNBest}, "nbest", "give up to N trees, best first")
 	flags.BoolVar(&p.count, "count", false, "give the exact number of trees")
 	flags.BoolVar(&p.chart, "chart", false, "give the inside and Viterbi probability of each category over each span")
@@ -100,12 +100,14 @@ func (p *parsing) chooseFormat() (err error) {
 	oneAnalysis := p.nbest == 1 && !p.count && !p.chart && !p.fragments
 	switch {
 	case p.format != "":
+	case oneAnalysis && p.model.Method().Has(espalier.Tagging):
+		p.format = string(corpus.Tagged)
 	case isTerminal(os.Stdout):
 		p.format = toText
 	case oneAnalysis && p.model.Method().Has(espalier.Attaching):
 		p.format = string(corpus.CoNLLU)
 	}
-	if format := corpus.Format(p.format); !oneAnalysis && (format == corpus.CoNLLU || format == corpus.Tokens) {
+	if format := corpus.Format(p.format); !oneAnalysis && (format == corpus.CoNLLU || format == corpus.Tokens || format == corpus.Tagged) {
 		return wrongCall{fmt.Errorf("--to %s has room for one analysis of each sentence and no more; use --to jsonl", format)}
 	} else if format != corpus.CoNLLU {
 		return nil
@@ -157,6 +159,8 @@ func (p *parsing) answer(sentence corpus.Sentence, _ []int) (answer, error) {
 			reply.text = p.conlluText.Bytes()
 			return reply, err
 		}}, nil
+	case string(corpus.Tagged):
+		reply.text = corpus.TaggedLine(sentence.Tokens, parses[0].Tree.Tags())
 	case string(corpus.Tokens):
 		reply.text = []byte(segmentation(result.Tokens, parses[0]))
 	default:

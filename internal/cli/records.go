@@ -36,7 +36,7 @@ func (a *app) printJSONLine(value any) error {
 
 // printJSON prints one document, laid out for reading.
 func (a *app) printJSON(value any) error {
-	if err := json.MarshalWrite(a.out, value, jsontext.WithIndent("  ")); err != nil {
+	if err := json.MarshalWrite(a.out, value, jsontext.WithIndent("  "), json.Deterministic(true)); err != nil {
 		return err
 	}
 	return a.out.WriteByte('\n')

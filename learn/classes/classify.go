@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/espalier-nlp/espalier/lexicon"
+	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
 )
 
 // Classify gives each token of a sentence its class. A word of the text always
@@ -30,6 +32,12 @@ func (m *Model) Tag(tokens []string) []string {
 		tags[i] = Label(int(class))
 	}
 	return tags
+}
+
+// Parse returns a flat tree whose tags are those of Tag.
+func (m *Model) Parse(tokens []string) model.Parse {
+	whole := tree.Bracket{Label: model.TopLabel, End: len(tokens)}
+	return model.Parse{Status: model.OK, Tree: tree.Build(tokens, m.Tag(tokens), []tree.Bracket{whole})}
 }
 
 // guess finds the likeliest classes of a run of new words between two classes,

@@ -1,4 +1,0 @@
-package model
-
-// ClassesOptions are for word classes.
-type ClassesOptions struct{}

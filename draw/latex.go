@@ -74,10 +74,14 @@ const latexScriptFont = `% \scriptfamily\command{font}{features} does without a 
 \newcommand\scriptfamily[3]{\ifPDFTeX\let#1\relax\else\IfFontExistsTF{#2}{\newfontfamily#1{#2}[#3]}{\let#1\relax}\fi}
 `
 
+const latexSymbol = `% A symbol, or its code where the font lacks it.
+\newcommand\orcode[2]{\ifPDFTeX{\tiny U+#1}\else\iffontchar\font"#1 #2\else{\tiny U+#1}\fi\fi}
+`
+
 func (d *latexDocument) preamble() string {
 	text := latexOpening
 	for _, name := range slices.Sorted(maps.Keys(d.packages)) {
-		text += "\\usepackage{" + name + "}\n"
+		text += "\\usepackage{" + name + "}\n" + onlyIf(name == "forest", "\\useforestlibrary{edges}\n")
 	}
 	for _, ink := range slices.Sorted(maps.Keys(d.colours)) {
 		text += fmt.Sprintf("\\definecolor{%s}{HTML}{%s}\n", inks[ink].name, inks[ink].colour)
@@ -87,6 +91,9 @@ func (d *latexDocument) preamble() string {
 	}
 	if len(d.fonts) > 0 {
 		text += latexScriptFont
+	}
+	if d.fonts[symbols] {
+		text += latexSymbol
 	}
 	for _, s := range scripts {
 		if d.fonts[s] {
@@ -104,18 +111,26 @@ type script struct {
 
 var scripts = func() []*script {
 	list := []*script{
-		{"Cjk", "Noto Serif CJK SC", "", []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, {
-			R16: []unicode.Range16{{Lo: 0x3000, Hi: 0x30FF, Stride: 1}, {Lo: 0xFF00, Hi: 0xFFEF, Stride: 1}},
-		}}},
-		{"European", "Noto Serif", "", []*unicode.RangeTable{unicode.Greek, unicode.Cyrillic, {
-			R16: []unicode.Range16{{Lo: 0x250, Hi: 0x2FF, Stride: 1}}, // the phonetic alphabet
-		}}},
+		{"Cjk", "Noto Serif CJK SC", "", []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, block(0x3000, 0x30FF), block(0xFF00, 0xFFEF)}},
+		{"European", "Noto Serif", "", []*unicode.RangeTable{unicode.Greek, unicode.Cyrillic, block(0x250, 0x2FF)}}, // with the phonetic alphabet
 	}
-	for name := range strings.FieldsSeq("Arabic Armenian Bengali Devanagari Ethiopic Georgian Gujarati Gurmukhi Hebrew Kannada Khmer Lao Malayalam Myanmar Sinhala Syriac Tamil Telugu Thai") {
-		list = append(list, &script{name, "Noto Sans " + name, "Script=" + name, []*unicode.RangeTable{unicode.Scripts[name]}})
+	// These two have marks of punctuation that Unicode gives to no script.
+	list = append(list, notoSans("Arabic", block(0x600, 0x6FF)), notoSans("Devanagari", block(0x964, 0x965)))
+	for name := range strings.FieldsSeq("Armenian Bengali Ethiopic Georgian Gujarati Gurmukhi Hebrew Kannada Khmer Lao Malayalam Myanmar Sinhala Syriac Tamil Telugu Thai") {
+		list = append(list, notoSans(name))
 	}
-	return append(list, &script{"Symbols", "DejaVu Sans", "", []*unicode.RangeTable{unicode.So, unicode.Sm, unicode.Sk}})
+	return append(list, symbols)
 }()
+
+var symbols = &script{"Symbols", "DejaVu Sans", "", []*unicode.RangeTable{unicode.So, unicode.Sm, unicode.Sk}}
+
+func notoSans(name string, more ...*unicode.RangeTable) *script {
+	return &script{name, "Noto Sans " + name, "Script=" + name, append(more, unicode.Scripts[name])}
+}
+
+func block(first, last uint16) *unicode.RangeTable {
+	return &unicode.RangeTable{R16: []unicode.Range16{{Lo: first, Hi: last, Stride: 1}}}
+}
 
 func scriptOf(r rune) *script {
 	for _, s := range scripts {
@@ -160,9 +175,12 @@ func (d *latexDocument) escape(text string) string {
 		if r == previous && strings.ContainsRune("-,'", r) {
 			out.WriteString(`\kern0pt`)
 		}
-		if special {
+		switch {
+		case special:
 			out.WriteString(escaped)
-		} else {
+		case scriptOf(r) == symbols:
+			fmt.Fprintf(&out, `\orcode{%X}{%c}`, r, r)
+		default:
 			out.WriteRune(r)
 			d.beyond = d.beyond || r > unicode.MaxASCII
 		}

@@ -18,7 +18,7 @@ func TestLaTeXCompilesAndKeepsItsWords(t *testing.T) {
 		t.Skip("set ESPALIER_LATEX_TESTS=1, with pdflatex, xelatex and pdftotext installed")
 	}
 	sentences := gallery.Sentences
-	scripts := slices.Concat(sentences["chinese"][:3], sentences["arabic"][:2], sentences["emoji"])
+	scripts := slices.Concat(sentences["chinese"][:3], sentences["arabic"][5:], sentences["emoji"])
 	long := gallery.Of(sentences["long"])
 	for name, test := range map[string]struct {
 		program  string
@@ -28,7 +28,7 @@ func TestLaTeXCompilesAndKeepsItsWords(t *testing.T) {
 		"markup":            {"pdflatex", gallery.Of(gallery.Markup), gallery.Markup},
 		"markup in Unicode": {"xelatex", gallery.Of(gallery.Markup), gallery.Markup},
 		"long":              {"pdflatex", map[string]draw.Picture{"tree": long["marked"], "arcs": long["arcs"]}, sentences["long"]},
-		"scripts":           {"xelatex", gallery.Of(scripts), []string{"园丁", "Жёлудь", "ʃwə", "naïve", "☺"}},
+		"scripts":           {"xelatex", gallery.Of(scripts), []string{"园丁", "Жёлудь", "ʃwə", "naïve", "☺", "U+1F989", "،"}},
 		"scripts, no fonts": {"pdflatex", gallery.Of(scripts), nil},
 		"nothing":           {"pdflatex", map[string]draw.Picture{"tree": draw.Tree{}, "arcs": draw.Arcs{}, "curves": draw.Curves{}}, nil},
 	} {

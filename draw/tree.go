@@ -188,6 +188,12 @@ func (d *latexDocument) forest(b, parent *box, depth int) {
 	if b.mark != Unmarked {
 		options += ", text=" + d.colour(b.mark.ink())
 	}
+	if len(b.children) > widestFan {
+		options += ", l sep=16pt"
+	}
+	if parent != nil && len(parent.children) > widestFan {
+		options += ", forked edge"
+	}
 	if parent != nil && (parent.choice || parent.mark == Missing) {
 		options += ", edge+=dashed"
 	}

@@ -3,6 +3,7 @@ package espalier
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
@@ -13,11 +14,25 @@ import (
 // Save writes a model to a file, replacing what is there only once the new file
 // is whole. The same model always gives the same bytes.
 func Save(path string, m *Model) error {
-	contents := model.NewArchive()
-	if err := m.learned.Store(contents); err != nil {
+	file, err := m.file()
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return modelfile.Save(path, modelfile.File{Manifest: m.manifest, Model: contents, Resume: m.resume})
+	return modelfile.Save(path, file)
+}
+
+// Write writes the bytes that [Save] would put in a file.
+func Write(output io.Writer, m *Model) error {
+	file, err := m.file()
+	if err != nil {
+		return err
+	}
+	return modelfile.Write(output, file)
+}
+
+func (m *Model) file() (modelfile.File, error) {
+	contents := model.NewArchive()
+	return modelfile.File{Manifest: m.manifest, Model: contents, Resume: m.resume}, m.learned.Store(contents)
 }
 
 // Load reads a model or a checkpoint that [Save] wrote, or a grammar as

@@ -46,6 +46,15 @@ func (m *Model) KeepingTags() *Model {
 	return &keeping
 }
 
+// For returns the model to parse a sentence with. It keeps to the tags of word/TAG
+// text, which has them for no other reason; a treebank's are part of the answer.
+func (m *Model) For(sentence corpus.Sentence) *Model {
+	if sentence.Tags != nil && sentence.Tree == nil && sentence.Rows == nil && sentence.Dependencies == nil {
+		return m.KeepingTags()
+	}
+	return m
+}
+
 // Choosing returns a model that takes the best tree to be the one that the
 // objective says. The error lists the objectives that the model has.
 func (m *Model) Choosing(objective string) (*Model, error) {

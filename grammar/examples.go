@@ -24,10 +24,18 @@ func Examples() (names []string) {
 
 // Example returns one of the grammars that Examples names.
 func Example(name string) (*Grammar, error) {
-	file, err := examples.Open("examples/" + strings.TrimPrefix(name, ExamplePrefix) + ".cfg")
+	text, err := ExampleText(name)
 	if err != nil {
-		return nil, fmt.Errorf("there is no grammar %s; the examples are %s", name, strings.Join(Examples(), ", "))
+		return nil, err
 	}
-	defer file.Close()
-	return Read(file, name)
+	return Read(strings.NewReader(text), name)
+}
+
+// ExampleText returns such a grammar as it is written, with its comments.
+func ExampleText(name string) (string, error) {
+	text, err := examples.ReadFile("examples/" + strings.TrimPrefix(name, ExamplePrefix) + ".cfg")
+	if err != nil {
+		return "", fmt.Errorf("there is no grammar %s; the examples are %s", name, strings.Join(Examples(), ", "))
+	}
+	return string(text), nil
 }

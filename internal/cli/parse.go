@@ -12,6 +12,7 @@ import (
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/draw"
+	"github.com/espalier-nlp/espalier/internal/figure"
 	"github.com/espalier-nlp/espalier/internal/record"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
@@ -119,17 +120,8 @@ func (p *parsing) chooseFormat() (err error) {
 	return err
 }
 
-// parserFor keeps to the tags of word/TAG text, which has them for no other
-// reason. Those of a treebank are part of the answer, and need --tags.
-func (p *parsing) parserFor(sentence corpus.Sentence) *espalier.Model {
-	if sentence.Tags != nil && sentence.Tree == nil && sentence.Rows == nil && sentence.Dependencies == nil {
-		return p.model.KeepingTags()
-	}
-	return p.model
-}
-
 func (p *parsing) answer(sentence corpus.Sentence, _ []int) (answer, error) {
-	parses, err := p.reranking.parses(p.parserFor(sentence), sentence, p.nbest)
+	parses, err := p.reranking.parses(p.model.For(sentence), sentence, p.nbest)
 	if err != nil {
 		return answer{}, err
 	}
@@ -232,7 +224,9 @@ func (p *parsing) drawings(result record.Parse, parses []model.Parse) (text []by
 
 // drawing ends with a blank line, to set it apart from the next.
 func drawing(parse model.Parse) (text string) {
-	if parse.Tree != nil {
+	if parse.Dependencies != nil {
+		text = figure.Arcs(parse).Text(outputWidth())
+	} else if parse.Tree != nil {
 		text = draw.Text(parse.Tree, outputWidth())
 	}
 	if parse.Segments != nil {

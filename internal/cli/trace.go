@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 
+	"github.com/espalier-nlp/espalier/internal/figure"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -48,7 +48,7 @@ func (t *trace) isRegular() bool {
 
 func (t *trace) add(pass model.Pass) {
 	line := fmt.Sprintf("%d\t%d\t%.6f\t%.6f\t%d\n", pass.Start, pass.Iteration, pass.LogLikelihood,
-		math.Abs(pass.LogLikelihood)/math.Ln2/float64(max(pass.Tokens, 1)), pass.Sentences)
+		figure.BitsPerToken(pass), pass.Sentences)
 	if !t.written {
 		if t.written, line = true, traceHeader+line; t.isRegular() {
 			t.err = os.Truncate(t.file.Name(), 0)

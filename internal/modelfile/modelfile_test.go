@@ -45,7 +45,7 @@ func sample(t *testing.T) File {
 func encoded(t *testing.T, file File) []byte {
 	t.Helper()
 	var data bytes.Buffer
-	check(t, write(&data, file))
+	check(t, Write(&data, file))
 	return data.Bytes()
 }
 

@@ -34,7 +34,7 @@ func save(path string, file File) error {
 	}
 	defer os.Remove(temporary.Name())
 	defer temporary.Close()
-	if err := write(temporary, file); err != nil {
+	if err := Write(temporary, file); err != nil {
 		return err
 	}
 	if err := temporary.Sync(); err != nil {
@@ -72,7 +72,8 @@ func createBeside(path string) (*os.File, error) {
 	return os.OpenFile(fmt.Sprintf("%s.%08x.tmp", path, rand.Uint32()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
-func write(w io.Writer, file File) error {
+// Write writes the bytes of a model file.
+func Write(w io.Writer, file File) error {
 	for _, name := range slices.Concat(sortedKeys(file.Model.Documents), sortedKeys(file.Model.Arrays)) {
 		if name+documentSuffix == manifestName || strings.HasPrefix(name, resumeFolder) {
 			return fmt.Errorf("the entry name %q is reserved", name)

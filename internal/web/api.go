@@ -1,0 +1,144 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+
+	"github.com/espalier-nlp/espalier"
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/record"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// defaultSeed is the command line's, so that both give the same results.
+const defaultSeed = 1
+
+// answerEach sends a record for each sentence, until the client leaves.
+func answerEach[Record any](ctx context.Context, reply *reply, m *espalier.Model, in input, answer func(corpus.Sentence) (Record, error)) error {
+	sentences, err := in.sentencesFor(m)
+	if err != nil {
+		return err
+	}
+	return sendRecords(reply, func(yield func(Record, error) bool) {
+		for _, sentence := range sentences {
+			if ctx.Err() != nil {
+				yield(*new(Record), ctx.Err())
+				return
+			}
+			if !yield(answer(sentence)) {
+				return
+			}
+		}
+	})
+}
+
+type parseRequest struct {
+	subject
+	input
+	NBest int  `json:"nbest"`
+	Count bool `json:"count"`
+}
+
+func parse(ctx context.Context, reply *reply, m *espalier.Model, request parseRequest) error {
+	needs := espalier.Parsing
+	if request.Count {
+		needs = espalier.Counting
+	} else if request.NBest > 1 {
+		needs = espalier.Ranking
+	}
+	if err := cmp.Or(within("nbest", request.NBest, maxListed), m.Need(needs)); err != nil {
+		return err
+	}
+	return answerEach(ctx, reply, m, request.input, func(sentence corpus.Sentence) (record.Parse, error) {
+		result, _, err := parseOne(m, sentence, request.NBest, request.Count)
+		return result, err
+	})
+}
+
+func parseOne(m *espalier.Model, sentence corpus.Sentence, most int, count bool) (result record.Parse, parses []model.Parse, err error) {
+	if reason := whyTooLong(sentence); reason != "" {
+		return record.Parse{Head: record.NewHead(sentence, model.TooLong, reason)}, nil, nil
+	}
+	if parses, err = m.For(sentence).Parses(sentence, most); err != nil {
+		return result, nil, err
+	}
+	for i := range parses {
+		parses[i].Fragments = nil
+	}
+	if result = record.NewParse(m, sentence, parses); !count {
+		return result, parses, nil
+	}
+	trees, err := m.Count(sentence)
+	if errors.Is(err, espalier.ErrTooLong) {
+		result.Head = record.NewHead(sentence, model.TooLong, err.Error())
+		return result, parses, nil
+	}
+	result.Count = new(trees.String())
+	return result, parses, err
+}
+
+type scoreRequest struct {
+	subject
+	input
+	PerWord bool `json:"per_word"`
+	Next    int  `json:"next"`
+}
+
+func score(ctx context.Context, reply *reply, m *espalier.Model, request scoreRequest) error {
+	if err := cmp.Or(within("next", request.Next, maxListed), m.Need(espalier.Scoring)); err != nil {
+		return err
+	}
+	return answerEach(ctx, reply, m, request.input, func(sentence corpus.Sentence) (record.Score, error) {
+		return scoreOne(m, sentence, model.Detail{Entropy: request.PerWord || request.Next > 0, Next: request.Next})
+	})
+}
+
+// scoreOne goes word by word if any detail is wanted.
+func scoreOne(m *espalier.Model, sentence corpus.Sentence, detail model.Detail) (record.Score, error) {
+	unknown := m.Unknown(sentence)
+	if reason := whyTooLong(sentence); reason != "" {
+		return record.NewScore(sentence, model.Score{Status: model.TooLong, Reason: reason, LogProb: math.Inf(-1)}, unknown), nil
+	}
+	if detail == (model.Detail{}) {
+		score, err := m.Score(sentence)
+		return record.NewScore(sentence, score, unknown), err
+	}
+	prediction, err := m.Predict(sentence, detail)
+	result := record.NewScore(sentence, prediction.Score, unknown)
+	result.AddSteps(prediction.Steps, detail)
+	return result, err
+}
+
+type generateRequest struct {
+	subject
+	N         int     `json:"n"`
+	Seed      *uint64 `json:"seed"`
+	MinLength int     `json:"min_length"`
+	MaxLength int     `json:"max_length"`
+	Unique    bool    `json:"unique"`
+}
+
+func generate(ctx context.Context, reply *reply, m *espalier.Model, request generateRequest) error {
+	const defaultCount = 10
+	if err := cmp.Or(within("n", request.N, maxSentences),
+		within("min_length", request.MinLength, maxTokens), within("max_length", request.MaxLength, maxTokens)); err != nil {
+		return err
+	}
+	options := espalier.GenerateOptions{
+		Count: cmp.Or(request.N, defaultCount), Seed: *cmp.Or(request.Seed, new(uint64(defaultSeed))),
+		MinLength: request.MinLength, MaxLength: request.MaxLength, Unique: request.Unique,
+	}
+	return sendRecords(reply, func(yield func(record.Sample, error) bool) {
+		for sample, err := range m.Generate(options) {
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				yield(record.Sample{}, err)
+				return
+			}
+			if !yield(record.NewSample(m, sample.Sentence)) {
+				return
+			}
+		}
+	})
+}

@@ -78,6 +78,7 @@ linters:
           files: ["**/learn/**", "**/ensemble/**", "**/internal/describe/**", "**/internal/fit/**", "**/internal/forecast/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart
+            - github.com/espalier-nlp/espalier/corpus
             - github.com/espalier-nlp/espalier/ensemble
             - github.com/espalier-nlp/espalier/grammar
             - github.com/espalier-nlp/espalier/heads

@@ -30,6 +30,8 @@ type Method struct {
 	induce func(context.Context, *lexicon.Text, model.Options, model.Run) (model.Model, error)
 	train  func(context.Context, treebank.Treebank, model.Options, model.Run) (model.Model, error)
 	load   func(model.Archive) (model.Model, error)
+	// trainAsGiven stands in for train where normalised trees are not enough.
+	trainAsGiven func(context.Context, Method, Sentences, Options, model.Run) (Manifest, model.Model, error)
 	// extend, if set, adds a text to a model that the method made.
 	extend func(context.Context, model.Model, *lexicon.Text, model.Options, model.Run) (model.Model, error)
 }

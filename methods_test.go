@@ -51,6 +51,9 @@ func learn(t *testing.T, method Method) (learned *Model, err error) {
 	if method.Takes(Iterations) {
 		options.Restarts, options.Iterations = 2, 3
 	}
+	if method.Takes(HeadRules) {
+		options.HeadRules = "* right"
+	}
 	switch method.Kind {
 	case Written:
 		return FromGrammar(grammar.MustParse("S -> 'the' N 'nap'; N -> 'dogs' | 'cats'"))

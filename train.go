@@ -12,35 +12,44 @@ import (
 )
 
 // Train learns a model from the phrase trees of sentences, which it holds in
-// memory. It takes no checkpoints.
+// memory. The method frames also learns from dependencies. It takes no checkpoints.
 func Train(ctx context.Context, sentences Sentences, options Options, run Run) (*Model, error) {
 	method, err := options.method(Supervised)
 	if err != nil {
 		return nil, err
 	}
-	bank, text := treebank.Treebank{Tags: options.Tags}, trainingText{tags: options.Tags}
-	if err := text.read(ctx, keepTrees(sentences, options, &bank.Trees), true); err != nil {
-		return nil, err
+	train := method.trainAsGiven
+	if train == nil {
+		train = trainOnTrees
 	}
-	if text.Len() == 0 && options.MaxLength > 0 {
-		return nil, fmt.Errorf("%w with --max-length %d; raise it", ErrNoSentences, options.MaxLength)
-	} else if text.Len() == 0 {
-		return nil, ErrNoSentences
-	}
-	if options.HeldOut != nil {
-		for _, err := range keepTrees(options.HeldOut, options, &bank.HeldOut) {
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
-			}
-		}
-	}
-	manifest := text.manifest(method, options)
-	learned, err := method.train(ctx, bank, manifest.Options, model.Run{Threads: run.Threads, Progress: run.Progress})
+	manifest, learned, err := train(ctx, method, sentences, options, model.Run{Threads: run.Threads, Progress: run.Progress})
 	if err != nil {
 		return nil, err
 	}
 	manifest.Finished = true
 	return &Model{manifest: manifest, method: method, learned: learned}, nil
+}
+
+func trainOnTrees(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (Manifest, model.Model, error) {
+	bank, text := treebank.Treebank{Tags: options.Tags}, trainingText{tags: options.Tags}
+	if err := text.read(ctx, keepTrees(sentences, options, &bank.Trees), true); err != nil {
+		return Manifest{}, nil, err
+	}
+	if text.Len() == 0 && options.MaxLength > 0 {
+		return Manifest{}, nil, fmt.Errorf("%w with --max-length %d; raise it", ErrNoSentences, options.MaxLength)
+	} else if text.Len() == 0 {
+		return Manifest{}, nil, ErrNoSentences
+	}
+	if options.HeldOut != nil {
+		for _, err := range keepTrees(options.HeldOut, options, &bank.HeldOut) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return Manifest{}, nil, err
+			}
+		}
+	}
+	manifest := text.manifest(method, options)
+	learned, err := method.train(ctx, bank, manifest.Options, run)
+	return manifest, learned, err
 }
 
 // keepTrees passes on the sentences within the length limit, and appends their

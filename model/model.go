@@ -118,6 +118,8 @@ type Description struct {
 
 	Grammar *grammar.Report `json:"grammar,omitzero"` // the figures behind some of the facts
 	Growth  []Growth        `json:"growth,omitempty"`
+
+	Transformations []Transformation `json:"transformations,omitempty"` // of frames; most used first
 }
 
 // Growth is what the first Trees of a treebank hold, and how much of other trees

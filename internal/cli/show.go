@@ -50,6 +50,7 @@ length and entropy.
 				}{shown.Manifest(), description})
 			}
 			a.printFacts(append(factsOf(shown), description.Facts...))
+			a.printTransformations(description.Transformations, top)
 			a.printCategories("Phrases", ofKind(description.Categories, true), top)
 			a.printCategories("Words", ofKind(description.Categories, false), top)
 			a.printGrowth(description.Growth)

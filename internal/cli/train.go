@@ -18,6 +18,7 @@ type training struct {
 	options     espalier.Options
 	destination destination
 	heldOutPath string
+	frames      frameFiles
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -27,18 +28,22 @@ func (a *app) trainCommand() *cobra.Command {
 		Short: "Learn a grammar from the trees of a treebank",
 		Long: `Learn a grammar from trees in Penn brackets, without their traces and function
 tags. 'espalier show MODEL' then tells how rules, categories and words grew with
-the treebank, and how much of held-out trees they miss.
+the treebank, and how much of held-out trees they miss. The method frames also
+learns from CoNLL-U, and from tables of counts.
 
 ` + methodHelp(espalier.Supervised),
 		Example: `  espalier train train.mrg -o pcfg.esp --method pcfg
   espalier train train.mrg -o plain.esp --method pcfg --tags --horizontal all --vertical 1
-  espalier train train.mrg -o pcfg.esp --method pcfg --held-out dev.mrg`,
+  espalier train train.mrg -o pcfg.esp --method pcfg --held-out dev.mrg
+  espalier train train.conllu -o frames.esp --method frames`,
 		RunE: func(command *cobra.Command, paths []string) error { return c.run(command.Context(), paths) },
 	}
 	flags := command.Flags()
 	c.input.addFlags(command)
 	addLearningFlags(command, espalier.Supervised, &c.options, &c.destination)
 	flags.StringVar(&c.heldOutPath, "held-out", "", "report coverage of the trees in `FILE` (default: of the treebank's last tenth)")
+	c.frames.addHeadsFlag(command, "frames: ")
+	c.frames.addCountsFlag(command, "frames: ")
 	return command
 }
 
@@ -48,13 +53,16 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if c.heldOutPath != "" {
 		c.options.HeldOut = c.trees(c.heldOutPath, corpus.ReadOptions{SkipBad: c.input.SkipBad})
 	}
+	if err := c.frames.read(&c.options.Options); err != nil {
+		return err
+	}
 	if err := c.destination.checkCall(c.options, espalier.Supervised); err != nil {
 		return wrongCall{err}
 	}
-	if err := c.destination.check(append(slices.Clone(paths), c.heldOutPath)); err != nil {
+	if err := c.destination.check(append(slices.Clone(paths), c.heldOutPath, c.frames.heads, c.frames.counts)); err != nil {
 		return err
 	}
-	learned, err := espalier.Train(ctx, c.sentences(&c.input, paths...), c.options, espalier.Run{Threads: c.threads, Progress: c.report.progress})
+	learned, err := espalier.Train(ctx, c.frames.treebank(c.app, &c.input, paths), c.options, espalier.Run{Threads: c.threads, Progress: c.report.progress})
 	if err != nil {
 		return err
 	}

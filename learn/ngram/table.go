@@ -50,6 +50,15 @@ func (t *Table) Start() History {
 	return History{ngrams: [MaxOrder]int32{1: t.End()}, known: min(2, t.Order())}
 }
 
+// After is the history of just these symbols, whatever came before them.
+func (t *Table) After(symbols ...int32) History {
+	history := History{known: 1}
+	for _, symbol := range symbols {
+		t.Advance(&history, symbol)
+	}
+	return history
+}
+
 // extensions bounds, in level n+1, the n-grams that begin with the last n
 // symbols of h.
 func (t *Table) extensions(h *History, n int) (first, end int32) {

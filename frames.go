@@ -1,0 +1,45 @@
+package espalier
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/learn/frames"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+func trainFrames(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (Manifest, model.Model, error) {
+	extractor, err := frames.NewExtractor(options.Options, options.Tags)
+	if err != nil {
+		return Manifest{}, nil, err
+	}
+	var material frames.Material
+	text := trainingText{tags: options.Tags}
+	err = text.read(ctx, func(yield func(corpus.Sentence, error) bool) {
+		for framed, err := range extractor.All(sentences) {
+			if material.Add(framed); !yield(framed.Sentence, err) {
+				return
+			}
+		}
+	}, false)
+	if err != nil {
+		return Manifest{}, nil, err
+	}
+	if text.Len() == 0 && options.FrameCounts == nil {
+		return Manifest{}, nil, ErrNoSentences
+	}
+	learned, err := frames.Train(ctx, extractor, &material, run)
+	options.FrameCounts = nil // as when the model is loaded
+	return text.manifest(method, options), learned, err
+}
+
+// Frames returns the lexicon of a model that the method frames made. It predicts
+// a word's frames, finds similar words and reranks the trees of [Model.Parses].
+func (m *Model) Frames() (*frames.Model, error) {
+	lexicon, is := m.learned.(*frames.Model)
+	if !is {
+		return nil, fmt.Errorf("the model's method is %s; make one with 'espalier train --method frames'", m.method.Name)
+	}
+	return lexicon, nil
+}

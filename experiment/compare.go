@@ -47,6 +47,9 @@ func Compare(ctx context.Context, gold, train []corpus.Sentence, plan Plan, run 
 		return Table{}, err
 	}
 	for i, contestant := range contestants {
+		if c.misfit != nil && contestant.method.Has(espalier.Attaching) {
+			c.note("heads are not scored: %v", c.misfit)
+		}
 		row := c.rowOf(ctx, contestant, fmt.Sprintf("%d of %d", i+1, len(contestants)))
 		if row.Runs > 0 || row.Error != "" {
 			c.table.Rows = append(c.table.Rows, row)
@@ -90,7 +93,7 @@ func (c *comparison) protocolsFor(method espalier.Method) (protocols []eval.Prot
 	for protocol, applies := range map[eval.Protocol]bool{
 		c.table.Brackets: parses && !method.Has(espalier.Tagging) && c.trees != nil,
 		eval.Evalb:       parses && supervised && c.protocol == eval.Evalb,
-		eval.Attachment:  c.hasHeads && (method.Has(espalier.Attaching) || parses && supervised),
+		eval.Attachment:  c.hasHeads && (method.Has(espalier.Attaching) || parses && supervised && c.rules != nil),
 		eval.Classes:     c.hasTags() && (method.Has(espalier.Tagging) || parses && c.protocol == eval.Classes),
 		Generator:        method.Has(espalier.Scoring) && method.Has(espalier.Generating) && (c.protocol == Generator || c.Teacher != nil),
 	} {

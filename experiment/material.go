@@ -19,10 +19,11 @@ type material struct {
 	gold     []corpus.Sentence // within the length limit, with heads if they can be had
 	trees    []*tree.Node      // of gold; nil for plain text
 	hasHeads bool
+	misfit   error // why the default head rules gave none
 
 	test, train []corpus.Sentence // as the methods see them
 	heldOut     bool              // train is other sentences than test
-	rules       *heads.Rules      // for the trees of a supervised method
+	rules       *heads.Rules      // for the trees of a supervised method; nil if none fit
 }
 
 func newMaterial(gold, train []corpus.Sentence, plan Plan) (m *material, err error) {
@@ -48,6 +49,7 @@ func newMaterial(gold, train []corpus.Sentence, plan Plan) (m *material, err err
 		} else if plan.Heads != nil || m.protocol == eval.Attachment {
 			return nil, err
 		}
+		m.misfit = err
 	}
 	for _, sentence := range gold {
 		if length := lengthOf(sentence); length > 0 && (plan.MaxLength == 0 || length <= plan.MaxLength) {
@@ -72,6 +74,8 @@ func newMaterial(gold, train []corpus.Sentence, plan Plan) (m *material, err err
 	}
 	if train[0].Tree == nil {
 		m.rules = markedHeads()
+	} else if m.rules.Check(train) != nil {
+		m.rules = nil
 	}
 	return m, m.checkProtocol(plan)
 }

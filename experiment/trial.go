@@ -108,7 +108,7 @@ func (t *trial) score(parses []model.Parse) error {
 		predicted[i] = corpus.Sentence{}.WithTree(parse.Tree)
 		if predicted[i].Dependencies = parse.Dependencies; parse.Dependencies != nil {
 			predicted[i].Tokens = t.test[i].Tokens
-		} else if t.method.Kind == espalier.Supervised {
+		} else if t.method.Kind == espalier.Supervised && t.rules != nil {
 			predicted[i].Dependencies = t.rules.Dependencies(predicted[i].Tree)
 		}
 	}

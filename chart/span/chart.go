@@ -91,3 +91,14 @@ func InRange(steps int, sum func(scale float64) float64, logBest func() float64)
 	}
 	return math.Log(total) - float64(steps)*logScale
 }
+
+// AppendSplits appends the probability that a span of two or more tokens, if a tree
+// has it, divides after each token but its last. It follows a finite Inside.
+func (c *Chart) AppendSplits(shares []float64, start, end int) []float64 {
+	row := c.weights.tokens + 1
+	factor := c.scale * float64(c.weights.From(start)[end]) / c.byStart[start*row+end]
+	for split := start + 1; split < end; split++ {
+		shares = append(shares, c.byStart[start*row+split]*c.byEnd[end*row+split]*factor)
+	}
+	return shares
+}

@@ -196,6 +196,9 @@ func (o Options) forLearner(method Method) model.Options {
 	if options.Direction == model.Auto {
 		options.Direction = ""
 	}
+	if o.Characters && method.Takes(Mode) && (options.Mode == "" || options.Mode == model.AutoMode) {
+		options.Mode = model.FindWords
+	}
 	if o.Characters {
 		options.KeepCase, options.PlainPunctuation = method.Takes(KeepCase), method.Takes(PlainPunctuation)
 	}

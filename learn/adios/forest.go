@@ -1,0 +1,180 @@
+package adios
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/espalier-nlp/espalier/learn/readable"
+	"github.com/espalier-nlp/espalier/model"
+)
+
+// The first letters of labels, which a number follows.
+const (
+	patternLetter = "P"
+	classLetter   = "E"
+	restLetter    = "R" // the rest of a sentence, from a state that several paths reach
+	wordLabel     = "W" // any word found in unspaced text; it has no number
+)
+
+// forest writes the graphs of several learners as one grammar, which derives what
+// any of them does. Patterns and classes that they have in common are written once.
+type forest struct {
+	*readable.Builder
+	known    map[string]int32 // symbols, by the key of their parts
+	numbered map[string]int   // by letter
+	share    float64          // of the learner being written
+}
+
+func join(corpus *readable.Corpus, graphs []*graph, s settings) model.Model {
+	f := &forest{Builder: readable.NewBuilder(corpus), known: map[string]int32{}, numbered: map[string]int{}, share: 1}
+	if s.Mode == model.FindWords {
+		f.addWords(corpus, graphs, !s.Published)
+	} else {
+		f.addLearners(graphs, s.joinsFreely())
+	}
+	rules, err := f.Model()
+	if err != nil {
+		panic(err) // only empty rules and unary cycles can fail to compile, and there are none
+	}
+	return newModel(rules, stored{Learners: len(graphs), Words: s.Mode == model.FindWords})
+}
+
+// addLearners gives all learners the same weight, unless their paths are to be folded.
+// Folding can go wrong, so the nth best by description length then weighs 1/n².
+func (f *forest) addLearners(graphs []*graph, folded bool) {
+	type entry struct {
+		graph *graph
+		root  *state
+		nats  float64
+	}
+	entries, weights, total := make([]entry, len(graphs)), make([]float64, len(graphs)), 0.0
+	for i, g := range graphs {
+		entries[i], weights[i] = entry{graph: g, root: pathTree(g)}, 1
+		if folded {
+			fold(entries[i].root)
+			entries[i].nats, weights[i] = descriptionLength(g, entries[i].root), 1/float64((i+1)*(i+1))
+		}
+		total += weights[i]
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.nats, b.nats) })
+	for i, e := range entries {
+		f.share = weights[i] / total
+		f.addPaths(e.root, f.addUnits(e.graph, e.graph.uses()))
+	}
+}
+
+// add counts uses of a rule by the present learner.
+func (f *forest) add(uses float64, parent int32, children ...int32) {
+	f.Add(uses*f.share, parent, children...)
+}
+
+func (f *forest) newCategory(letter string) int32 {
+	f.numbered[letter]++
+	return f.Category(letter + strconv.Itoa(f.numbered[letter]))
+}
+
+func (f *forest) category(letter string, parts []int32) int32 {
+	name := key(parts, letter == classLetter)
+	if _, found := f.known[name]; !found {
+		f.known[name] = f.newCategory(letter)
+	}
+	return f.known[name]
+}
+
+// uses counts each unit in the paths.
+func (g *graph) uses() []float64 {
+	uses := make([]float64, len(g.Units))
+	for _, u := range g.Text {
+		uses[u]++
+	}
+	return uses
+}
+
+// addUnits writes the rules of the units that the given uses lead to, and returns
+// their symbols. A class that is only a member of one other is written as part of it.
+func (f *forest) addUnits(g *graph, uses []float64) (symbols []int32) {
+	owners := make([]int, len(g.Units)) // one for each class that holds the unit, and more for other uses
+	for id, u := range slices.Backward(g.Units) {
+		if uses[id] > 0 && owners[id] == 0 {
+			owners[id] = 2
+		}
+		for i, part := range u.Parts {
+			if !u.isClass() {
+				uses[part], owners[part] = uses[part]+uses[id], owners[part]+2
+				continue
+			}
+			if uses[part] > 0 {
+				owners[part]++
+			}
+			uses[part], owners[part] = uses[part]+float64(u.Counts[i]), owners[part]+1
+		}
+	}
+	symbols = make([]int32, len(g.Units))
+	var gather func(class unit, counts map[int32]float64)
+	gather = func(class unit, counts map[int32]float64) {
+		for i, part := range class.Parts {
+			if g.Units[part].isClass() && owners[part] == 1 {
+				gather(g.Units[part], counts)
+			} else {
+				counts[symbols[part]] += float64(class.Counts[i])
+			}
+		}
+	}
+	for id, u := range g.Units {
+		switch {
+		case id == boundary || uses[id] == 0:
+		case u.Parts == nil:
+			symbols[id] = f.Terminal(int32(id - 1))
+		case !u.isClass():
+			children := make([]int32, len(u.Parts))
+			for i, part := range u.Parts {
+				children[i] = symbols[part]
+			}
+			symbols[id] = f.category(patternLetter, children)
+			f.add(uses[id], symbols[id], children...)
+		case owners[id] > 1:
+			counts := map[int32]float64{}
+			gather(u, counts)
+			members := slices.Sorted(maps.Keys(counts))
+			symbols[id] = f.category(classLetter, members)
+			for _, member := range members {
+				f.add(counts[member], symbols[id], member)
+			}
+		}
+	}
+	return symbols
+}
+
+// addPaths writes a rule for each way from the root, or from a state that several
+// edges lead to, up to the next such state or the end.
+func (f *forest) addPaths(root *state, symbols []int32) {
+	rests := map[*state]int32{}
+	var pending []*state
+	var walk func(parent int32, children []int32, from *state)
+	walk = func(parent int32, children []int32, from *state) {
+		for _, e := range from.edges {
+			if e.to == nil {
+				continue
+			}
+			children, to := append(children, symbols[e.unit]), e.to
+			stopping := e.count * to.ends() / to.visits
+			if stopping > 0 {
+				f.add(stopping, parent, children...)
+			}
+			if to != root && to.entries < 2 {
+				walk(parent, children, to)
+			} else if to.ends() < to.visits {
+				if _, found := rests[to]; !found {
+					rests[to], pending = f.newCategory(restLetter), append(pending, to)
+				}
+				f.add(e.count-stopping, parent, append(children, rests[to])...)
+			}
+		}
+	}
+	walk(f.Start, nil, root)
+	for i := 0; i < len(pending); i++ {
+		walk(rests[pending[i]], nil, pending[i])
+	}
+}

@@ -2,7 +2,10 @@
 // count every stretch of a text without keeping copies.
 package yield
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Hash stands for a sequence. The zero value is the empty one. Among a hundred
 // million sequences, the chance that any two share a hash is 1 in 3,700.
@@ -42,4 +45,37 @@ func Distinct(sequences [][]int32) (distinct [][]int32, counts []int) {
 		distinct, counts = append(distinct, sequence), append(counts, 1)
 	}
 	return distinct, counts
+}
+
+// Frames names what surrounds each stretch of one sequence at a time.
+type Frames struct{ beginnings, endings []Hash }
+
+// Set chooses the sequence.
+func (f *Frames) Set(symbols []int32) {
+	f.beginnings, f.endings = append(f.beginnings[:0], 0), append(f.endings[:0], 0)
+	for i, symbol := range symbols {
+		f.beginnings = append(f.beginnings, f.beginnings[i].Then(symbol))
+		f.endings = append(f.endings, f.endings[i].Then(symbols[len(symbols)-1-i]))
+	}
+}
+
+// Around returns the hash of the symbols before start and of those from end on.
+func (f *Frames) Around(start, end int) Hash {
+	return f.beginnings[start].Join(f.endings[len(f.endings)-1-end])
+}
+
+// Runs yields each stretch of neighbours that have the same hash.
+func Runs[T any](items []T, hash func(T) Hash) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for rest := items; len(rest) > 0; {
+			size := 1
+			for size < len(rest) && hash(rest[size]) == hash(rest[0]) {
+				size++
+			}
+			if !yield(rest[:size]) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -67,10 +68,10 @@ func Attachments(gold, predicted []corpus.Sentence, options Options) (Attachment
 		if first := slices.Index(wanted, 0); first >= 0 && slices.Contains(wanted[first+1:], 0) {
 			report.SeveralRoots++
 		}
+		random.addChance(&chance, wanted)
 		for word := 1; word <= len(wanted); word++ {
 			next.add(wanted, word, (word+1)%(len(wanted)+1))
 			previous.add(wanted, word, word-1)
-			random.addChance(&chance, wanted, word)
 			if found := p.predicted.Dependencies; found != nil {
 				result.add(wanted, word, found.Heads[word-1])
 			}
@@ -109,14 +110,21 @@ func (a *attached) add(gold []int, word, head int) {
 	a.undirected += float64(oneIf(gold[word-1] == head || head > 0 && gold[head-1] == word))
 }
 
-// addChance counts the chance that a random tree has the gold arc to a word.
-func (a *attached) addChance(trees *uniformTrees, gold []int, word int) {
-	head := gold[word-1]
-	chance := trees.chance(len(gold), head, word)
-	a.directed += chance
-	a.undirected += chance
-	if head > 0 {
-		a.undirected += trees.chance(len(gold), word, head)
+// exactChances bounds the words of a sentence whose chances are worked out, since
+// each takes time in proportion to the sentence. Others go by a word near them.
+const exactChances = 1000
+
+// addChance counts the chance that a random tree has each gold arc.
+func (a *attached) addChance(trees *uniformTrees, gold []int) {
+	stride := (len(gold) + exactChances - 1) / exactChances
+	for i := 0; i < len(gold); i += stride {
+		word, head, weight := i+1, gold[i], float64(min(stride, len(gold)-i))
+		chance := weight * trees.chance(len(gold), head, word)
+		a.directed += chance
+		a.undirected += chance
+		if head > 0 {
+			a.undirected += weight * trees.chance(len(gold), word, head)
+		}
 	}
 }
 
@@ -140,12 +148,7 @@ func extentsOf(heads []int) []tree.Span {
 
 func isProjective(heads []int) bool {
 	extents := extentsOf(heads)
-	slices.SortFunc(extents, func(a, b tree.Span) int {
-		if a.Start == b.Start {
-			return b.End - a.End
-		}
-		return a.Start - b.Start
-	})
+	slices.SortFunc(extents, func(a, b tree.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	var ends []int // of the arcs that are open, innermost last
 	for _, extent := range extents {
 		for len(ends) > 0 && ends[len(ends)-1] <= extent.Start {

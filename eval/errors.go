@@ -93,9 +93,11 @@ func (t *errorTally) addPhrases(p *pair) {
 	}
 	wanted := Sentence.counted(spansOf(p.gold, p.goldKept), len(words))
 	found := Sentence.counted(spansOf(p.predicted, p.predictedKept), len(words))
+	phrases := slices.DeleteFunc(bracketsOf(p.gold, p.goldKept), func(bracket tree.Bracket) bool { return !has(wanted, bracket.Span) })
+	crosses := crossesPhrase(phrases, len(words))
 	for _, span := range found {
 		if !has(wanted, span) {
-			if t.over.add(mistakeAt(span)); slices.ContainsFunc(wanted, span.Crosses) {
+			if t.over.add(mistakeAt(span)); crosses(span) {
 				t.crossing.add(mistakeAt(span))
 			}
 		}
@@ -106,8 +108,8 @@ func (t *errorTally) addPhrases(p *pair) {
 		}
 	}
 	seen := map[tree.Bracket]bool{}
-	for _, bracket := range bracketsOf(p.gold, p.goldKept) {
-		if bracket.Label = tree.Category(bracket.Label); has(wanted, bracket.Span) && !seen[bracket] {
+	for _, bracket := range phrases {
+		if bracket.Label = tree.Category(bracket.Label); !seen[bracket] {
 			seen[bracket] = true
 			t.addLabel(bracket.Label, has(found, bracket.Span))
 		}
@@ -134,7 +136,7 @@ func (t *errorTally) addArcs(p wordPair) {
 	mistakeAt := func(head, word int) Mistake {
 		return Mistake{Pattern: arrow(tags, head, word), Example: arrow(words, head, word), Sentence: p.index + 1}
 	}
-	extents := extentsOf(wanted.Heads)
+	crosses := crossesArc(wanted.Heads)
 	for i, head := range wanted.Heads {
 		found := p.predicted.Dependencies
 		right, label := found != nil && found.Heads[i] == head, tags[i]
@@ -146,10 +148,24 @@ func (t *errorTally) addArcs(p wordPair) {
 		}
 		if t.under.add(mistakeAt(head, i+1)); found != nil {
 			guess := found.Heads[i]
-			if t.over.add(mistakeAt(guess, i+1)); slices.ContainsFunc(extents, extentOf(guess, i+1).Crosses) {
+			if t.over.add(mistakeAt(guess, i+1)); crosses(extentOf(guess, i+1)) {
 				t.crossing.add(mistakeAt(guess, i+1))
 			}
 		}
+	}
+}
+
+// crossesArc looks under an extent for a word with an arc that leads out of it.
+func crossesArc(heads []int) func(tree.Span) bool {
+	reach := make([]tree.Span, len(heads)+1)
+	for word := range reach {
+		reach[word] = tree.Span{Start: word, End: word}
+	}
+	for _, arc := range extentsOf(heads) {
+		reach[arc.Start].End, reach[arc.End].Start = max(reach[arc.Start].End, arc.End), min(reach[arc.End].Start, arc.Start)
+	}
+	return func(extent tree.Span) bool {
+		return slices.ContainsFunc(reach[extent.Start+1:extent.End], func(r tree.Span) bool { return r.Start < extent.Start || r.End > extent.End })
 	}
 }
 

@@ -222,9 +222,18 @@ func (s *labelScorer) match(wanted, found []tree.Bracket, byLabel map[string]cou
 	return total
 }
 
-// countCrossing counts the found brackets that cross a wanted one. As those
-// nest, it is enough to try the innermost around each end.
+// countCrossing counts the found brackets that cross a wanted one.
 func countCrossing(wanted, found []tree.Bracket, words int) (crossing int) {
+	crosses := crossesPhrase(wanted, words)
+	for _, bracket := range found {
+		crossing += oneIf(crosses(bracket.Span))
+	}
+	return crossing
+}
+
+// crossesPhrase takes a tree's brackets in preorder, none empty. As they nest, it
+// is enough to try the innermost around each end of a span.
+func crossesPhrase(wanted []tree.Bracket, words int) func(tree.Span) bool {
 	around := make([]tree.Span, words+1)
 	var open []tree.Span
 	for boundary := range around {
@@ -238,8 +247,5 @@ func countCrossing(wanted, found []tree.Bracket, words int) (crossing int) {
 			open = append(open, wanted[0].Span)
 		}
 	}
-	for _, bracket := range found {
-		crossing += oneIf(bracket.Crosses(around[bracket.Start]) || bracket.Crosses(around[bracket.End]))
-	}
-	return crossing
+	return func(span tree.Span) bool { return span.Crosses(around[span.Start]) || span.Crosses(around[span.End]) }
 }

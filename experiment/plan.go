@@ -126,7 +126,7 @@ func (v Variation) multiply(contestants []contestant) (product []contestant, _ e
 	}
 	// An option that no row of the table lists is one that all methods take.
 	universal := !slices.ContainsFunc(Methods(), func(method espalier.Method) bool { return method.Takes(v.Option) })
-	var refusal error = fmt.Errorf("none of the methods takes the option %s", v.Option)
+	refusal := fmt.Errorf("none of the methods takes the option %s", v.Option)
 	for _, c := range contestants {
 		if !universal && !c.method.Takes(v.Option) {
 			product = append(product, c)

@@ -121,8 +121,8 @@ func readRows(reader *csv.Reader, name string, codeAt, valueAt int, visit func(c
 		}
 		line, _ := reader.FieldPos(0)
 		row = append(row, make([]string, max(codeAt, valueAt)+1)...) // empty cells at the end may be left off
-		code, value, problem := row[codeAt], row[valueAt], ""
-		switch {
+		var problem string
+		switch code, value := row[codeAt], row[valueAt]; {
 		case code == "" && value == "" || code == itemColumn:
 			continue
 		case code == "":

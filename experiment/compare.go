@@ -66,7 +66,7 @@ func Compare(ctx context.Context, gold, train []corpus.Sentence, plan Plan, run 
 }
 
 // eligible refuses a named method that cannot be scored. Of the others, it keeps
-// those that the protocol can score.
+// those that can be, and by the plan's protocol if it names one.
 func (c *comparison) eligible(contestants []contestant) (kept []contestant, _ error) {
 	hasTrees := !slices.ContainsFunc(c.train, func(sentence corpus.Sentence) bool { return sentence.Tree == nil })
 	for _, contestant := range contestants {
@@ -77,7 +77,7 @@ func (c *comparison) eligible(contestants []contestant) (kept []contestant, _ er
 			return nil, fmt.Errorf("the method %s learns from trees, and the text to learn from has none", method.Name)
 		case named && protocols == nil:
 			return nil, fmt.Errorf("the method %s gives nothing that can be scored on these sentences under the protocol %s", method.Name, c.protocol)
-		case named || !untaught && slices.Contains(protocols, c.protocol):
+		case named || !untaught && protocols != nil && (c.Protocol == "" || slices.Contains(protocols, c.Protocol)):
 			kept = append(kept, contestant)
 		}
 	}

@@ -60,7 +60,7 @@ are cross-validated. Ctrl-C prints the rows so far.
 	}
 	flags := command.Flags()
 	c.input.addFlags(command)
-	flags.StringSliceVar(&c.plan.Methods, "methods", nil, "`NAMES` of methods of induce and train, with commas (default: all that the protocol can score)")
+	flags.StringSliceVar(&c.plan.Methods, "methods", nil, "`NAMES` of methods of induce and train, with commas (default: all that can be scored, under --protocol if given)")
 	completeWith(command, "methods", names)
 	flags.StringVar(&c.seeds, "seeds", "1", "run `N` seeds, from --seed on; or a list, such as 3,7")
 	flags.StringArrayVar(&c.vary, "vary", nil, "try each value of `OPTION=A,B` in the methods that take it; may be repeated")

@@ -120,6 +120,15 @@ type Description struct {
 	Growth  []Growth        `json:"growth,omitempty"`
 
 	Transformations []Transformation `json:"transformations,omitempty"` // of frames; most used first
+	Fragments       []Fragment       `json:"fragments,omitempty"`       // commonest first
+}
+
+// Fragment is a piece of a tree, which a fragment grammar uses as a whole.
+type Fragment struct {
+	Tree   string  `json:"tree"`  // in brackets; an empty phrase is a substitution site
+	Rules  int     `json:"rules"` // how many it is made of
+	Count  float64 `json:"count"`
+	Weight float64 `json:"weight"`
 }
 
 // Growth is what the first Trees of a treebank hold, and how much of other trees

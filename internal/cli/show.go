@@ -53,11 +53,12 @@ length and entropy.
 			a.printTransformations(description.Transformations, top)
 			a.printCategories("Phrases", ofKind(description.Categories, true), top)
 			a.printCategories("Words", ofKind(description.Categories, false), top)
+			a.printFragments(description.Fragments, top)
 			a.printGrowth(description.Growth)
 			return nil
 		},
 	}
-	command.Flags().Var(atLeast(0, &top), "top", "categories of each kind to list, or 0 for all")
+	command.Flags().Var(atLeast(0, &top), "top", "categories and fragments of each kind to list, or 0 for all")
 	command.Flags().BoolVar(&asJSON, "json", false, "print everything as JSON")
 	return command
 }

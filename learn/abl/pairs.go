@@ -14,6 +14,7 @@ import (
 func (s *Space) alignPairs(ctx context.Context, from int, run model.Run) error {
 	const chunkSentences = 32
 	index, clusters := newWordIndex(s), newClustering(s)
+	s.OnArrival = append(s.OnArrival, make([]int, len(s.Sentences)-len(s.OnArrival))...)
 	chunks := (len(s.Sentences) - from + chunkSentences - 1) / chunkSentences
 	type worker struct {
 		aligner
@@ -33,6 +34,8 @@ func (s *Space) alignPairs(ctx context.Context, from int, run model.Run) error {
 		func(w *worker) {
 			for _, pair := range w.found {
 				clusters.record(pair)
+				newer := max(pair[0].sentence, pair[1].sentence)
+				s.OnArrival[newer] = len(s.Hypotheses[newer])
 			}
 			run.Report(model.Progress{Stage: "aligning", Done: w.done - from, Total: len(s.Sentences) - from})
 		})

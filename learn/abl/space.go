@@ -36,6 +36,10 @@ type Space struct {
 	// sentence. They may cross, but no two have the same span.
 	Hypotheses [][]Hypothesis
 	Types      int // they count from StartType, in order of first use
+
+	// OnArrival is how many of each sentence's hypotheses, if more than one, came from
+	// earlier sentences. Only Add with an alignment of pairs sets it.
+	OnArrival []int
 }
 
 // NewSpace returns an empty space, with the alignment that options ask for.

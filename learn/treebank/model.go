@@ -21,15 +21,12 @@ type Model struct {
 }
 
 type stored struct {
-	Vocabulary *vocabulary `json:"vocabulary"`
+	Vocabulary *Vocabulary `json:"vocabulary"`
 	Own        translation `json:"own"`
 	// Rough is for the sentences that Own rejects. It remembers no sisters or
 	// ancestors, and as a last resort joins phrases under Top.
 	Rough translation `json:"rough"`
-	Top   string      `json:"top"`
-
-	Categories []model.Category `json:"categories"`
-	Growth     []model.Growth   `json:"growth"`
+	Summary
 }
 
 const documentName = "treebank"
@@ -59,7 +56,7 @@ func newModel(s stored) (model.Model, error) {
 	for class := range m.Vocabulary.Classes {
 		classes[class] = true
 	}
-	m.parser = m.parser.WithVocabulary(sparse.Vocabulary{Look: m.Vocabulary.terminals, Classes: classes})
+	m.parser = m.parser.WithVocabulary(sparse.Vocabulary{Look: m.Vocabulary.Terminals, Classes: classes})
 	if m.rough, err = sparse.Compile(m.Rough.Grammar); err != nil {
 		return nil, err
 	}
@@ -135,7 +132,7 @@ func (m *Model) present(parse model.Parse, tokens []string) model.Parse {
 // roughTree is the rough grammar's best tree or, failing that, the fewest of its
 // phrases that cover the sentence.
 func (m *Model) roughTree(tokens []string) *tree.Node {
-	terminals, _ := m.Vocabulary.terminals(tokens)
+	terminals, _ := m.Vocabulary.Terminals(tokens)
 	sentence := m.rough.Read(terminals)
 	best, err := m.rough.Best(sentence)
 	pieces := []*sparse.Derivation{best.Derivation}

@@ -9,9 +9,9 @@ import (
 	"github.com/espalier-nlp/espalier/tree"
 )
 
-// vocabulary turns tokens into the grammar's words. Each word of the treebank is
+// Vocabulary turns tokens into the grammar's words. Each word of the treebank is
 // one, in its usual spelling, and so is each class of unknown words.
-type vocabulary struct {
+type Vocabulary struct {
 	// Lexicon is nil in a model over tags, which are taken just as they are.
 	Lexicon *lexicon.Lexicon `json:"lexicon,omitzero"`
 	Tags    map[string]bool  `json:"tags,omitzero"`
@@ -24,19 +24,27 @@ const anyWord = "<unknown>"
 
 func className(signature string) string { return "<unknown:" + signature + ">" }
 
-func (v *vocabulary) isClass(word string) bool { return v.Classes[word] > 0 }
+func (v *Vocabulary) isClass(word string) bool { return v.Classes[word] > 0 }
 
 // Knows reports whether the treebank had the token.
-func (v *vocabulary) Knows(token string) bool {
+func (v *Vocabulary) Knows(token string) bool {
 	if v.Lexicon == nil {
 		return v.Tags[token]
 	}
 	return v.Lexicon.Knows(token)
 }
 
-// terminals gives the grammar's word for each token, and the log probability of
+// Words lists the grammar's words: the treebank's, commonest first, then the classes.
+func (v *Vocabulary) Words() []string {
+	if v.Lexicon == nil {
+		return slices.Sorted(maps.Keys(v.Tags))
+	}
+	return slices.Concat(v.Lexicon.Words, slices.Sorted(maps.Keys(v.Classes)))
+}
+
+// Terminals gives the grammar's word for each token, and the log probability of
 // the token given that word: an unknown one pays for its spelling.
-func (v *vocabulary) terminals(tokens []string) (terminals []string, logProbs []float64) {
+func (v *Vocabulary) Terminals(tokens []string) (terminals []string, logProbs []float64) {
 	terminals, logProbs = slices.Clone(tokens), make([]float64, len(tokens))
 	if v.Lexicon == nil {
 		return terminals, logProbs
@@ -53,7 +61,7 @@ func (v *vocabulary) terminals(tokens []string) (terminals []string, logProbs []
 }
 
 // classOf finds the narrowest class that a token is in.
-func (v *vocabulary) classOf(token string, first bool) string {
+func (v *Vocabulary) classOf(token string, first bool) string {
 	for _, signature := range slices.Backward(lexicon.Signatures(token, first)) {
 		if class := className(signature); v.isClass(class) {
 			return class
@@ -89,17 +97,17 @@ func (t tagWeights) smoothed(prior tagWeights, occurrences float64) tagWeights {
 	return shares
 }
 
-// entry is a word of the grammar, with how often each tag is reckoned to have it.
-type entry struct {
-	word   string
-	counts tagWeights
+// Entry is a word of the grammar, with how often each tag is reckoned to have it.
+type Entry struct {
+	Word   string
+	Counts map[string]float64
 }
 
-func newEntry(word string, shares tagWeights, occurrences float64, seen tagWeights) entry {
-	e := entry{word, tagWeights{}}
+func newEntry(word string, shares tagWeights, occurrences float64, seen tagWeights) Entry {
+	e := Entry{word, tagWeights{}}
 	for tag, share := range shares {
 		if share >= leastShare || seen[tag] > 0 {
-			e.counts[tag] = share * occurrences
+			e.Counts[tag] = share * occurrences
 		}
 	}
 	return e
@@ -116,25 +124,37 @@ const (
 	unknownForTag = 1e-3 // in a treebank without rare words, any tag may have a new one
 )
 
+// LearnVocabulary returns a treebank's vocabulary, and an entry for each of its Words.
+func LearnVocabulary(bank Treebank, keepCase bool) (*Vocabulary, []Entry) {
+	if bank.Tags {
+		return learnTags(bank.Trees)
+	}
+	var text lexicon.Text
+	for _, root := range bank.Trees {
+		text.Add(root.Words(), nil)
+	}
+	return learnWords(bank.Trees, lexicon.New(&text, lexicon.Options{KeepCase: keepCase}, 0))
+}
+
 // learnTags makes the vocabulary of a model over tags.
-func learnTags(trees []*tree.Node) (*vocabulary, []entry) {
-	v, counts := &vocabulary{Tags: map[string]bool{}}, tagWeights{}
+func learnTags(trees []*tree.Node) (*Vocabulary, []Entry) {
+	v, counts := &Vocabulary{Tags: map[string]bool{}}, tagWeights{}
 	for _, root := range trees {
 		for leaf := range root.Leaves() {
 			v.Tags[leaf.Label] = true
 			counts[leaf.Label]++
 		}
 	}
-	var entries []entry
+	var entries []Entry
 	for _, tag := range slices.Sorted(maps.Keys(counts)) {
-		entries = append(entries, entry{tag, tagWeights{tag: counts[tag]}})
+		entries = append(entries, Entry{tag, tagWeights{tag: counts[tag]}})
 	}
 	return v, entries
 }
 
 // learnWords counts the tags of each word. Rare words lend theirs to classes of
 // unknown words, and borrow from them the tags that they have not been seen with.
-func learnWords(trees []*tree.Node, words *lexicon.Lexicon) (*vocabulary, []entry) {
+func learnWords(trees []*tree.Node, words *lexicon.Lexicon) (*Vocabulary, []Entry) {
 	type occurrence struct {
 		token string
 		first bool
@@ -164,13 +184,13 @@ func learnWords(trees []*tree.Node, words *lexicon.Lexicon) (*vocabulary, []entr
 		}
 	}
 
-	v := &vocabulary{Lexicon: words, Classes: map[string]float64{anyWord: unknownFloor}}
+	v := &Vocabulary{Lexicon: words, Classes: map[string]float64{anyWord: unknownFloor}}
 	for class, counts := range classes.counts {
 		if counts.total() >= classSupport {
 			v.Classes[class] = unknownFloor
 		}
 	}
-	var entries []entry
+	var entries []Entry
 	for word, spelling := range words.Words {
 		class, borrowed := v.classOf(example[word].token, example[word].first), wordPrior
 		if words.Counts[word] == 1 {

@@ -1,0 +1,39 @@
+package tsg
+
+// Index finds the pieces that a sentence may be able to use.
+type Index struct {
+	implicit bool
+	// The pieces that need no word, and then those whose last required word is 0, 1...
+	groups groups
+}
+
+// NewIndex files each piece under the last in number of the words that it needs,
+// which serves best if the commonest words come first.
+func NewIndex(g *Grammar, words int) *Index {
+	keys := make([]int32, len(g.Pieces))
+	for i, piece := range g.Pieces {
+		if g.Rules[piece.Rule].Lexical() {
+			keys[i] = piece.Children[0] + 1
+		}
+		for _, child := range g.Parts(int32(i)) {
+			if child != Site && !g.Implicit {
+				keys[i] = max(keys[i], keys[child])
+			}
+		}
+	}
+	return &Index{implicit: g.Implicit, groups: groupBy(keys, words+1)}
+}
+
+// For lists the pieces for some words, each piece after its parts. Words below zero
+// are unknown.
+func (x *Index) For(words []int32) (lists [][]int32) {
+	for _, word := range distinct(words) {
+		if word >= 0 {
+			lists = append(lists, x.groups.of(word+1))
+		}
+	}
+	if x.implicit {
+		return append(lists, x.groups.of(0))
+	}
+	return append([][]int32{x.groups.of(0)}, lists...)
+}

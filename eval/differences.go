@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/tree"
@@ -64,32 +63,29 @@ func Differences(gold, predicted []*tree.Node, options Options) ([]Difference, e
 	return differences, nil
 }
 
-// WrongHeads says, for each token of each sentence, whether the prediction gives
-// it another head than the gold tree does. Punctuation is never wrong.
-func WrongHeads(gold, predicted []corpus.Sentence) (wrong [][]bool, _ error) {
-	for i, sentence := range gold {
-		if i == len(predicted) {
-			return nil, &Mismatch{i, -1, fmt.Sprintf("sentence %d, %s, has no prediction", i+1, excerpt(sentence.Tokens))}
-		}
-		found := predicted[i]
-		problem := firstDifference(sentence.Tokens, found.Tokens, tree.SameWord)
-		if problem == "" && len(found.Tokens) != len(sentence.Tokens) {
-			problem = fmt.Sprintf("has %d tokens but its prediction has %d", len(sentence.Tokens), len(found.Tokens))
-		}
-		if sentence.Dependencies == nil || found.Dependencies == nil {
-			problem = cmp.Or(problem, "has no heads, or its prediction has none")
-		}
-		if problem != "" {
-			return nil, &Mismatch{i, i, fmt.Sprintf("sentence %d, %s, %s", i+1, excerpt(sentence.Tokens), problem)}
-		}
-		wrong = append(wrong, make([]bool, len(sentence.Tokens)))
-		for at, head := range sentence.Dependencies.Heads {
-			isMark := sentence.Tags != nil && tree.IsPunctuationTag(sentence.Tags[at])
-			wrong[i][at] = !isMark && found.Dependencies.Heads[at] != head
-		}
+// ArcDifference is a sentence as [Attachments] scores it, without punctuation.
+type ArcDifference struct {
+	Gold, Predicted corpus.Sentence // Predicted has no Dependencies where the parser failed
+	Wrong           []bool          // for each word, whether its head is not the gold one
+}
+
+// ArcDifferences returns one for each gold sentence.
+func ArcDifferences(gold, predicted []corpus.Sentence, options Options) ([]ArcDifference, error) {
+	if err := cmp.Or(checkHeads(gold), checkHeads(predicted)); err != nil {
+		return nil, err
 	}
-	if extra := len(gold); extra < len(predicted) {
-		return nil, &Mismatch{-1, extra, fmt.Sprintf("prediction %d, %s, has no gold tree", extra+1, excerpt(predicted[extra].Tokens))}
+	pairs, _, err := alignWords(gold, predicted, options)
+	if err != nil {
+		return nil, err
 	}
-	return wrong, nil
+	differences := make([]ArcDifference, len(gold))
+	for _, p := range pairs {
+		wanted, found := p.gold.Dependencies, p.predicted.Dependencies
+		wrong := make([]bool, len(p.gold.Tokens))
+		for i := range wrong {
+			wrong[i] = wanted != nil && (found == nil || found.Heads[i] != wanted.Heads[i])
+		}
+		differences[p.index] = ArcDifference{p.gold, p.predicted, wrong}
+	}
+	return differences, nil
 }

@@ -15,7 +15,7 @@ func (e *easel) drawAgainstGold(in *input, goldPath, predictedPath string, proto
 	if goldPath == standardInput && predictedPath == standardInput {
 		return wrongCall{errors.New("only one of FILE and --gold can be standard input")}
 	}
-	gold, err := e.readDrawable(&input{required: true}, goldPath)
+	gold, err := e.readDrawable(&input{required: true, Annotated: true}, goldPath)
 	if err != nil {
 		return err
 	}
@@ -26,10 +26,10 @@ func (e *easel) drawAgainstGold(in *input, goldPath, predictedPath string, proto
 	predicted = corpus.FillBlankLines(predicted, len(gold))
 
 	var pictures func(index int) []draw.Picture
-	switch hasArcs := func(s corpus.Sentence) bool { return s.Dependencies != nil }; {
-	case hasArcs(gold[0]) != slices.ContainsFunc(predicted, hasArcs):
+	switch {
+	case hasHeads(gold[0]) != slices.ContainsFunc(predicted, hasHeads):
 		return fmt.Errorf("of %s and %s, one has dependencies and the other phrases; 'espalier convert' makes them alike", nameOf(goldPath), nameOf(predictedPath))
-	case !hasArcs(gold[0]):
+	case !hasHeads(gold[0]):
 		pictures, err = phrasesAgainstGold(gold, predicted, protocol)
 	case protocol != "":
 		return wrongCall{errors.New("--protocol is for phrase trees, and these are dependencies")}
@@ -51,17 +51,12 @@ func (e *easel) drawAgainstGold(in *input, goldPath, predictedPath string, proto
 	return picked.within(len(gold))
 }
 
-func (a *app) readDrawable(in *input, path string) (sentences []corpus.Sentence, _ error) {
-	for sentence, err := range a.sentences(in, path) {
-		if err == nil {
-			_, err = pictureOf(sentence)
-		}
-		if err != nil {
-			return nil, err
-		}
-		sentences = append(sentences, sentence)
+func (a *app) readDrawable(in *input, path string) ([]corpus.Sentence, error) {
+	sentences, err := collect(a.sentences(in, path))
+	for i := 0; i < len(sentences) && err == nil; i++ {
+		_, err = pictureOf(sentences[i])
 	}
-	return sentences, nil
+	return sentences, err
 }
 
 func phrasesAgainstGold(gold, predicted []corpus.Sentence, protocol eval.Protocol) (func(int) []draw.Picture, error) {
@@ -78,11 +73,12 @@ func phrasesAgainstGold(gold, predicted []corpus.Sentence, protocol eval.Protoco
 }
 
 func arcsAgainstGold(gold, predicted []corpus.Sentence) (func(int) []draw.Picture, error) {
-	wrong, err := eval.WrongHeads(gold, predicted)
+	differences, err := eval.ArcDifferences(gold, predicted, eval.Options{})
 	return func(index int) []draw.Picture {
-		upper, lower := arcsOf(gold[index]), arcsOf(predicted[index])
-		upper.Caption, upper.Marks = marked(index, draw.Missing, wrong[index])
-		lower.Caption, lower.Marks = marked(index, draw.Wrong, wrong[index])
+		d := differences[index]
+		upper, lower := arcsOf(d.Gold), arcsOf(d.Predicted)
+		upper.Caption, upper.Marks = marked(index, draw.Missing, d.Wrong)
+		lower.Caption, lower.Marks = marked(index, draw.Wrong, d.Wrong)
 		return []draw.Picture{upper, lower}
 	}, err
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"encoding/json/v2"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -129,13 +128,16 @@ func TestBrowserKeepsWordsAsText(t *testing.T) {
 	words := strings.Fields(`<script> <img/src=icon.svg> & " \ % ] =1+1 &amp;`)
 	b := openTab(t, Config{})
 	b.visit("grammar")
-	b.paste("#rules", "1 <b> --> <i> <i>\n1 <i> --> "+strings.Join(words, " "))
-	b.paste("#test-sentence", strings.Join(slices.Concat(words, words), " "))
+	b.paste("#rules", "<b> --> "+strings.Repeat("<i> ", len(words))+"\n<i> --> "+strings.Join(words, "\n<i> --> "))
+	b.paste("#test-sentence", strings.Join(words, " "))
 	for _, view := range [][]string{
 		{"grammar", "#grammar-trees text"}, {"parse", "#parse-trees text", "#spans text", "#surprisal bdi"},
-		{"categories", "#category .chip", "#category-list span"}, {"generate", "#samples bdi"},
+		{"categories", "#category .chip"}, {"generate", "#samples bdi"},
 	} {
-		b.visit(view[0])
+		if b.visit(view[0]); view[0] == "categories" {
+			b.sees("#category h2", "<b>")
+			b.press(".rule button")
+		}
 		for _, selector := range view[1:] {
 			for _, word := range words {
 				b.sees(selector, word)

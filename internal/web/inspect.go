@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/chart/span"
@@ -15,7 +16,7 @@ import (
 
 const (
 	treesShown     = 5
-	nextWordsShown = 6
+	nextWordsShown = 5
 )
 
 type inspectRequest struct {
@@ -38,7 +39,7 @@ type drawing struct {
 }
 
 func inspect(ctx context.Context, reply *reply, m *espalier.Model, request inspectRequest) error {
-	sentences, err := input{Text: request.Text, From: string(typedFormat(m))}.sentencesFor(m)
+	sentences, err := input{Text: strings.ReplaceAll(request.Text, "\n", " "), From: string(typedFormat(m))}.sentencesFor(m)
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,7 @@ type lesson struct {
 func (l *lesson) tell(n news) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	if cmp.Or(l.reply.send(n), http.NewResponseController(l.reply.w).Flush()) != nil {
+	if cmp.Or(l.reply.send(n), l.reply.flush()) != nil {
 		l.abandon()
 	}
 }

@@ -59,12 +59,20 @@ func newReply(w http.ResponseWriter) *reply {
 
 func (r *reply) Write(data []byte) (int, error) {
 	r.begun = true
-	r.renewDeadline()
+	defer r.hurry()()
 	return r.w.Write(data)
 }
 
-func (r *reply) renewDeadline() {
-	_ = http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(patience)) // a recorder has none
+func (r *reply) flush() error {
+	defer r.hurry()()
+	return http.NewResponseController(r.w).Flush()
+}
+
+// hurry sets a deadline until relax is called, so that only the client's delays count.
+func (r *reply) hurry() (relax func()) {
+	set := func(deadline time.Time) { _ = http.NewResponseController(r.w).SetWriteDeadline(deadline) } // a recorder has none
+	set(time.Now().Add(patience))
+	return func() { set(time.Time{}) }
 }
 
 // send writes a value and a line break.

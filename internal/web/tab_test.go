@@ -94,11 +94,15 @@ func (b tab) sees(selector, text string) {
 	b.until(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
 }
 
-// reach presses Tab until an element has the focus.
+// reach presses Tab, or Shift and Tab, until an element has the focus.
 func (b tab) reach(selector string) {
 	b.Helper()
+	var modifier chromedp.Modifier
+	if b.value[bool]("!!(document.activeElement.compareDocumentPosition(document.querySelector(%q)) & Node.DOCUMENT_POSITION_PRECEDING)", selector) {
+		modifier = chromedp.ModifierShift
+	}
 	for presses := 0; !b.value[bool]("document.activeElement.matches(%q)", selector); presses++ {
-		if b.do(chromedp.KeyEvent(kb.Tab)); presses == 60 {
+		if b.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(modifier))); presses == 60 {
 			b.Fatalf("the keyboard cannot reach %s", selector)
 		}
 	}

@@ -1,6 +1,6 @@
 // The Categories view: each label with its examples and rules.
 
-import {$, choice, fill, gauge, h, percent, picture} from "./dom.js";
+import {$, choice, counted, fill, gauge, h, percent, picture} from "./dom.js";
 import {can, need, state, subject} from "./models.js";
 import {ask, latest, reportIn} from "./server.js";
 
@@ -14,8 +14,9 @@ const refresh = latest(async signal => {
   byLabel = new Map(categories.map(category => [category.label, category]));
   $("browser").hidden = !categories.length;
   $("facts-card").hidden = false;
-  const made = {name: "method", value: state.model.flags ?? "a grammar, as written"};
-  fill($("facts"), ...[made, ...facts].flatMap(({name, value}) => [h("dt", {}, name), h("dd", {}, value)]));
+  const {flags, sentences} = state.model;
+  const made = flags ? [{name: "options", value: flags}, {name: "text", value: counted(sentences, "sentence")}] : [];
+  fill($("facts"), ...[...made, ...facts].flatMap(({name, value}) => [h("dt", {}, name), h("dd", {}, value)]));
   fill($("growth"), ...growth.map(curves => picture(curves, "How the treebank’s rules and words grow")));
   if (categories.length) open(byLabel.has(chosen) ? chosen : categories[0].label);
 }, error => {

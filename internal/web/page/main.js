@@ -38,6 +38,10 @@ $("theme").onclick = () => {
   localStorage.setItem("theme", theme.colorScheme = isDark ? "light" : "dark");
 };
 
+for (const box of document.querySelectorAll(".sentence")) {
+  box.onkeydown = event => { if (event.key == "Enter" && !event.isComposing) event.preventDefault(); };
+}
+
 try {
   const form = await ask("page/form");
   await loadModels(sessionStorage.getItem("model"), form.given);

@@ -1,7 +1,7 @@
 // The models to choose from: the server's, and the grammars edited in this
 // browser, which travel with each request.
 
-import {$, counted, fill, h} from "./dom.js";
+import {$, fill, h} from "./dom.js";
 import {ask} from "./server.js";
 
 const mostDrafts = 20;
@@ -55,9 +55,7 @@ export function edit(source) {
 
 function list() {
   const isExample = model => model.id.startsWith("example:");
-  const option = model => new Option(
-    model.id + (model.finished ? "" : " (stopped)") + (model.sentences ? ` · ${counted(model.sentences, "sentence")}` : ""),
-    model.id, false, model == state.model);
+  const option = model => new Option(model.id + (model.finished ? "" : " (stopped)"), model.id, false, model == state.model);
   const group = (label, models) => models.length && h("optgroup", {label}, ...models.map(option));
   fill($("model"), group("Models", served.filter(model => !isExample(model))), group("Your grammars", drafts), group("Examples", served.filter(isExample)));
   sessionStorage.setItem("model", state.model.id);

@@ -14,6 +14,7 @@ const refresh = latest(async signal => {
 
 export function show() {
   $("sentence").value = state.sentence;
+  if (!state.sentence) $("sentence").focus();
   refresh();
 }
 

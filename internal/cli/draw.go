@@ -53,7 +53,7 @@ func (e *easel) run(addPictures func(args []string) error) func(*cobra.Command, 
 
 func (a *app) drawCommand() *cobra.Command {
 	e := &easel{app: a}
-	in := input{required: true, KeepFailures: true, Annotated: true}
+	in := input{required: true, KeepFailures: true}
 	var picked selection
 	var goldPath string
 	var protocol eval.Protocol

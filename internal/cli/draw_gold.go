@@ -15,7 +15,7 @@ func (e *easel) drawAgainstGold(in *input, goldPath, predictedPath string, proto
 	if goldPath == standardInput && predictedPath == standardInput {
 		return wrongCall{errors.New("only one of FILE and --gold can be standard input")}
 	}
-	gold, err := e.readDrawable(&input{required: true, Annotated: true}, goldPath)
+	gold, err := e.readDrawable(&input{required: true}, goldPath)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/internal/modelfile"
@@ -28,6 +29,9 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 	if err != nil {
 		return nil, err
 	}
+	if err := options.CheckShard(run.Shard); err != nil {
+		return nil, err
+	}
 	text, err := readText(ctx, sentences, method, options)
 	if err != nil {
 		return nil, err
@@ -35,6 +39,7 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 
 	manifest := text.manifest(method, options)
 	learning := run.forLearner()
+	manifest.Shard, learning.Shard = run.Shard, run.Shard
 	if run.Checkpoint != nil {
 		learning.Checkpoint = func(sofar model.Model, state model.Archive) error {
 			return run.Checkpoint(&Model{manifest: manifest, method: method, learned: sofar, resume: &state})
@@ -137,15 +142,21 @@ func innerPhrases(sentence corpus.Sentence) (phrases []tree.Span) {
 // leadsTo says why m is not a checkpoint on the way to the model described.
 func (m *Model) leadsTo(goal Manifest) error {
 	made := m.manifest
-	made.Options.Grammar, goal.Options.Grammar = nil, nil // a file holds only its digest
 	switch {
 	case m.resume == nil:
 		return fmt.Errorf("%w: the model is not a checkpoint", ErrCannotResume)
-	case made.Method != goal.Method || made.Options != goal.Options || made.Tags != goal.Tags || made.Grammar != goal.Grammar:
+	case !sameOptions(made, goal):
 		return fmt.Errorf("%w: the checkpoint was made with other options (%s)", ErrCannotResume, m.Flags())
+	case made.Shard != goal.Shard && goal.Grammar == "": // the shards of a pass of EM share their start
+		return fmt.Errorf("%w: the checkpoint was made with another --shard, or none", ErrCannotResume)
 	case made.Corpus != goal.Corpus:
 		return fmt.Errorf("%w: the checkpoint was made from another text (%d sentences, %d tokens)",
 			ErrCannotResume, made.Corpus.Sentences, made.Corpus.Tokens)
 	}
 	return nil
+}
+
+func sameOptions(a, b Manifest) bool {
+	a.Options.Grammar, b.Options.Grammar = nil, nil // a file holds only its digest
+	return a.Method == b.Method && reflect.DeepEqual(a.Options, b.Options) && a.Tags == b.Tags && a.Grammar == b.Grammar
 }

@@ -34,6 +34,8 @@ type Method struct {
 	trainAsGiven func(context.Context, Method, Sentences, Options, model.Run) (Manifest, model.Model, error)
 	// extend, if set, adds a text to a model that the method made.
 	extend func(context.Context, model.Model, *lexicon.Text, model.Options, model.Run) (model.Model, error)
+	// merge, if set, joins the shards of a run. It returns a state if there is more to do.
+	merge func([]model.Model, model.Run) (model.Model, *model.Archive, error)
 }
 
 // Kind is where a method's models come from.
@@ -73,6 +75,7 @@ var grammarMethods = []Method{
 		Options:      []Option{MaxLength, Members, Steps, Direction, KeepCase, PlainPunctuation, Brackets},
 		induce:       neural.Induce,
 		load:         neural.Load,
+		merge:        neural.Merge,
 	},
 	{
 		Name:         "inside-outside",
@@ -83,6 +86,7 @@ var grammarMethods = []Method{
 		Options:      []Option{StartGrammar, Restarts, Iterations, Nonterminals, Preterminals, MaxLength, KeepCase, Brackets},
 		induce:       insideout.Induce,
 		load:         insideout.Load,
+		merge:        insideout.Merge,
 	},
 	{
 		Name:         "ngram",

@@ -39,7 +39,7 @@ type Options struct {
 	HeldOut Sentences
 }
 
-// Run is how [Induce] is carried out. Nothing in it changes the result.
+// Run is how [Induce] is carried out. Nothing in it changes the final result.
 type Run struct {
 	Threads int // 0 for all cores
 
@@ -53,6 +53,9 @@ type Run struct {
 
 	// Resume is a checkpoint of the same text and options to go on from.
 	Resume *Model
+
+	// Shard, if set, asks for one part of the work. [Merge] joins the parts.
+	Shard model.Shard
 }
 
 // Option is the name of a setting that only some methods take.

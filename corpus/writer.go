@@ -15,6 +15,8 @@ type WriteOptions struct {
 	// AsRead writes a sentence's Source in place of its Tree, if it has one,
 	// so that a copy keeps wrappers, traces and untagged words as they were.
 	AsRead bool
+	// Before is how many sentences come before these, for formats that number them.
+	Before int
 }
 
 // Writer writes sentences through a buffer.
@@ -30,7 +32,7 @@ func NewWriter(output io.Writer, options WriteOptions) (*Writer, error) {
 	if _, err := ParseFormat(string(options.Format)); err != nil {
 		return nil, err
 	}
-	return &Writer{output: bufio.NewWriterSize(output, readBytes), options: options}, nil
+	return &Writer{output: bufio.NewWriterSize(output, readBytes), options: options, count: options.Before}, nil
 }
 
 // Write writes one sentence. Where the format needs a tag or a tree that the

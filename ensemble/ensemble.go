@@ -41,6 +41,15 @@ func New[M Member](members []M) *Ensemble {
 	return e
 }
 
+// Join makes one ensemble of the members of several.
+func Join(ensembles []*Ensemble) *Ensemble {
+	joined := new(Ensemble)
+	for _, e := range ensembles {
+		joined.members = append(joined.members, e.members...)
+	}
+	return joined
+}
+
 // Members is the number of members.
 func (e *Ensemble) Members() int { return len(e.members) }
 

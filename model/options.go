@@ -65,7 +65,7 @@ type Options struct {
 // WholeRules is the Horizontal that keeps every rule as the treebank has it.
 const WholeRules = -1
 
-// Run is how learning is carried out. Nothing in it changes the result.
+// Run is how learning is carried out. Nothing in it changes the final result.
 type Run struct {
 	Threads int // 0 for all cores
 
@@ -79,6 +79,9 @@ type Run struct {
 
 	// Resume is the state from a checkpoint of the same text and options.
 	Resume *Archive
+
+	// Shard is the part of the work to do, for methods that can merge parts.
+	Shard Shard
 }
 
 // DefaultCheckpointEvery bounds the work that a crash can lose.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,11 +21,15 @@ type destination struct {
 
 func (d *destination) checkpointPath() string { return d.path + ".checkpoint" }
 
-func (d *destination) checkCall(options espalier.Options, kind espalier.Kind) error {
+func (d *destination) checkNamed() error {
 	if d.path == "" || d.path == "-" {
 		return errors.New("name a file for the model with -o MODEL")
 	}
-	return options.Check(kind)
+	return nil
+}
+
+func (d *destination) checkCall(options espalier.Options, kind espalier.Kind) error {
+	return cmp.Or(d.checkNamed(), options.Check(kind))
 }
 
 // check finds out, before any long work, whether the results can be saved

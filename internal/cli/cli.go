@@ -94,7 +94,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.demoCommand(), a.induceCommand(), a.trainCommand(), a.parseCommand(), a.scoreCommand(), a.generateCommand(),
 		a.showCommand(), a.exportCommand(), a.evalCommand(), a.compareCommand(), a.rateCommand(), a.convertCommand())
 	root.AddCommand(slices.Concat(a.drawCommands(), a.framesCommands(), a.spectraCommands())...)
-	root.AddCommand(a.versionCommand())
+	root.AddCommand(a.mergeCommand(), a.slurmCommand(), a.versionCommand())
 
 	shared := root.PersistentFlags()
 	choiceFlag(root, shared, &a.effort, "effort", "", "how long to spend on learning (default normal)", model.Quick, model.Normal, model.Best)

@@ -16,7 +16,7 @@ import (
 func (c *induction) extend(command *cobra.Command, paths []string) error {
 	started := time.Now()
 	c.options.Effort, c.options.Seed = c.effort, c.seed
-	for _, flag := range []string{"resume", "trace", "brackets", "grammar"} {
+	for _, flag := range []string{"resume", "trace", "brackets", "grammar", "shard", "after"} {
 		if command.Flags().Changed(flag) {
 			return wrongCall{fmt.Errorf("--%s does not go with --extend", flag)}
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type induction struct {
 	grammarPath     string
 	extendPath      string
 	tracePath       string
+	afterPath       string
+	shard           model.Shard
 	resume          bool
 	checkpointEvery time.Duration
 }
@@ -67,6 +70,9 @@ read. Ctrl-C saves a usable model, and --resume goes on from it.
 	flags.BoolVar(&c.resume, "resume", false, "go on from the checkpoint of an unfinished run")
 	flags.DurationVar(&c.checkpointEvery, "checkpoint-every", model.DefaultCheckpointEvery, "the `TIME` between checkpoints")
 	markAsTuning(flags, "checkpoint-every")
+	addShardFlag(command, &c.shard, "do one of N parts of the work, for merge to join: members, restarts, or a pass from a --grammar")
+	flags.StringVar(&c.afterPath, "after", "", "with --shard and --grammar: make the pass that follows the merged `MODEL`")
+	markAsTuning(flags, "after")
 	return command
 }
 
@@ -87,7 +93,7 @@ func (c *induction) run(ctx context.Context, paths []string) (failure error) {
 	if err := c.checkCall(); err != nil {
 		return wrongCall{err}
 	}
-	if err := c.destination.check(append(slices.Clone(paths), c.bracketsPath, c.grammarPath)); err != nil {
+	if err := c.destination.check(append(slices.Clone(paths), c.bracketsPath, c.grammarPath, c.afterPath)); err != nil {
 		return err
 	}
 	if err := c.readGrammar(); err != nil {
@@ -128,10 +134,13 @@ func (c *induction) run(ctx context.Context, paths []string) (failure error) {
 		Checkpoint:      c.destination.saveCheckpoint,
 		CheckpointEvery: c.checkpointEvery,
 		Resume:          checkpoint,
+		Shard:           c.shard,
 	})
 	switch {
 	case errors.Is(err, context.Canceled):
 		return c.destination.interrupted()
+	case errors.Is(err, espalier.ErrCannotResume) && c.afterPath != "":
+		return fmt.Errorf("%s: %w", c.afterPath, err)
 	case errors.Is(err, espalier.ErrCannotResume):
 		return fmt.Errorf("%s: %w; repeat the first command, or drop --resume to start afresh", checkpointPath, err)
 	case err != nil:
@@ -141,10 +150,12 @@ func (c *induction) run(ctx context.Context, paths []string) (failure error) {
 }
 
 func (c *induction) checkCall() error {
-	if err := c.destination.checkCall(c.options, espalier.Unsupervised); err != nil {
+	if err := cmp.Or(c.destination.checkCall(c.options, espalier.Unsupervised), c.options.CheckShard(c.shard)); err != nil {
 		return err
 	}
 	switch {
+	case c.afterPath != "" && (c.shard.IsWhole() || c.grammarPath == "" || c.resume):
+		return errors.New("--after needs --shard and --grammar, and does not go with --resume")
 	case c.checkpointEvery <= 0:
 		return errors.New("--checkpoint-every needs a time above zero, such as 5m")
 	case c.grammarPath != "" && (c.options.Restarts > 1 || c.options.Nonterminals > 0 || c.options.Preterminals > 0):
@@ -193,6 +204,10 @@ func (c *induction) text(paths []string) espalier.Sentences {
 // load reads the checkpoint, if the user asked to resume.
 func (c *induction) load(checkpointPath string) (*espalier.Model, error) {
 	switch {
+	case c.afterPath != "" && holdsFinishedModel(c.afterPath):
+		return nil, fmt.Errorf("%s: the model is finished, so no pass follows it", c.afterPath)
+	case c.afterPath != "":
+		return espalier.Load(c.afterPath)
 	case !c.resume:
 		return nil, nil
 	case checkpointPath != "":

@@ -33,6 +33,8 @@ type input struct {
 	// tags says that a written grammar is to take the tags for its words.
 	tags bool
 
+	block *block // the sentences to answer; nil for all
+
 	announced corpus.Format // the last guess that the user was told of
 }
 

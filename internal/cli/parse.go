@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -33,6 +34,8 @@ type parsing struct {
 	objective string
 	nbest     int
 	reranking reranking
+	output    string
+	shard     model.Shard
 
 	count, chart, fragments bool
 
@@ -56,7 +59,9 @@ Without FILE, sentences come from standard input and are answered as they arrive
   echo 'Ines sees a pear near the wall' | espalier parse example:garden --nbest 5
   espalier parse my.cfg sentences.txt --count --chart`,
 		Args: arguments(1, 2),
-		RunE: func(_ *cobra.Command, args []string) error { return p.run(args) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			return p.printTo(p.output, args, func() error { return p.run(args) })
+		},
 	}
 	p.input.addFlags(command)
 	p.input.addTagsFlag(command)
@@ -65,6 +70,8 @@ Without FILE, sentences come from standard input and are answered as they arrive
 	choiceFlag(command, flags, &p.format, "to", "",
 		"the output's format (default: text, a drawing, on a terminal; else conllu for dependencies, and brackets)",
 		string(corpus.Brackets), string(corpus.CoNLLU), toJSONL, string(corpus.Tagged), string(corpus.Tokens), toText)
+	flags.StringVarP(&p.output, "output", "o", "", "write to `FILE`, which appears only once it is whole")
+	addShardFlag(command, &p.shard, "parse one of N runs of the file's sentences; the outputs, end to end, are the whole")
 	flags.Var(&count{&p.nbest, 1, maxNBest}, "nbest", "give up to N trees, best first")
 	flags.BoolVar(&p.count, "count", false, "give the exact number of trees")
 	flags.BoolVar(&p.chart, "chart", false, "give the inside and Viterbi probability of each category over each span")
@@ -88,6 +95,15 @@ func (p *parsing) run(args []string) (err error) {
 			return wrongCall{fmt.Errorf("%s: %w", args[0], err)}
 		}
 	}
+	if !p.shard.IsWhole() {
+		if err := needFiles(args[1:]); err != nil {
+			return wrongCall{err}
+		}
+		p.input.readFor(p.model)
+		if err := p.findBlock(&p.input, p.shard, args[1:]); err != nil {
+			return err
+		}
+	}
 	if err := p.chooseFormat(); err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
@@ -103,7 +119,7 @@ func (p *parsing) chooseFormat() (err error) {
 	case p.format != "":
 	case oneAnalysis && p.model.Method().Has(espalier.Tagging):
 		p.format = string(corpus.Tagged)
-	case isTerminal(os.Stdout):
+	case p.output == "" && isTerminal(os.Stdout):
 		p.format = toText
 	case oneAnalysis && p.model.Method().Has(espalier.Attaching):
 		p.format = string(corpus.CoNLLU)
@@ -116,7 +132,7 @@ func (p *parsing) chooseFormat() (err error) {
 	if err := p.model.Need(espalier.Attaching); err != nil {
 		return fmt.Errorf("%w; or pipe its trees to 'espalier convert --to conllu'", err)
 	}
-	p.conllu, err = corpus.NewWriter(&p.conlluText, corpus.WriteOptions{Format: corpus.CoNLLU})
+	p.conllu, err = corpus.NewWriter(&p.conlluText, corpus.WriteOptions{Format: corpus.CoNLLU, Before: cmp.Or(p.input.block, new(block)).first})
 	return err
 }
 

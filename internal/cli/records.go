@@ -68,7 +68,9 @@ func (a *app) loadModel(args []string, needs ...espalier.Capability) (*espalier.
 			a.report.warn("%v", warning)
 		}
 	}
-	if !loaded.Manifest().Finished {
+	if shard := loaded.Manifest().Shard; !shard.IsWhole() {
+		a.report.warn("%s: this is only shard %v of a model; 'espalier merge' joins the shards", path, shard)
+	} else if !loaded.Manifest().Finished {
 		a.report.note("%s: this model is unfinished; 'espalier induce --resume' completes it", path)
 	}
 	return loaded, nil
@@ -123,7 +125,7 @@ func (a *app) answerEach(m *espalier.Model, in *input, paths []string, header st
 	}
 	statuses, words, reasons := map[model.Status]int{}, newWordTally(m), 0
 
-	err := inOrder(a.sentences(in, paths...), a.workers(), a.out,
+	err := inOrder(in.block.of(a.sentences(in, paths...)), a.workers(), a.out,
 		func(sentence corpus.Sentence) (result answered, err error) {
 			result = answered{sentence: sentence, unknown: m.Unknown(sentence)}
 			result.answer, err = answerFor(sentence, result.unknown)

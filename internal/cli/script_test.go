@@ -27,8 +27,15 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("DEMO_MEMBERS", strconv.Itoa(demoMembers))
+			env.Setenv("SLURM_CONF", os.Getenv("SLURM_CONF"))
 			env.Setenv("DEMO_STEPS", strconv.Itoa(demoSteps))
 			return os.WriteFile(filepath.Join(env.WorkDir, "orchard.txt"), []byte(orchardTales), 0o666)
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "slurm" {
+				return false, errors.New("no such condition")
+			}
+			return os.Getenv("ESPALIER_SLURM_TESTS") != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"fails": fails, "append": appendLine, "cut": cut, "await": await, "near": near,

@@ -48,14 +48,18 @@ type Plan[M model.Model] struct {
 // progressEvery is often enough for a bar to move smoothly.
 const progressEvery = 100 * time.Millisecond
 
-// Run trains every member and joins them. If ctx is cancelled it takes a
-// checkpoint and returns the context's error.
+// Run trains every member, or a shard's share of them, and joins them. If ctx is
+// cancelled it takes a checkpoint and returns the context's error.
 func (p Plan[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
-	t := &training[M]{Plan: p, members: make([]member[M], p.Members)}
-	if run.Resume != nil {
-		if err := t.resume(*run.Resume); err != nil {
-			return nil, fmt.Errorf("the checkpoint is damaged: %w", err)
-		}
+	if run.Shard.Count > p.Members {
+		return nil, fmt.Errorf("%d shards are too many for %d members or restarts; ask for more of those, or for fewer shards", run.Shard.Count, p.Members)
+	}
+	first, end := run.Shard.Block(p.Members)
+	start := p.Start
+	p.Members, p.Start = end-first, func(member int) Learner[M] { return start(first + member) }
+	t, err := p.begin(run.Resume)
+	if err != nil {
+		return nil, err
 	}
 
 	working, stop := context.WithCancelCause(ctx)
@@ -117,6 +121,18 @@ func (p Plan[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
 		}
 	}
 }
+
+func (p Plan[M]) begin(state *model.Archive) (*training[M], error) {
+	t := &training[M]{Plan: p, members: make([]member[M], p.Members)}
+	if state != nil {
+		if err := t.resume(*state); err != nil {
+			return nil, fmt.Errorf("the checkpoint is damaged: %w", err)
+		}
+	}
+	return t, nil
+}
+
+const stepsName = "steps"
 
 type training[M model.Model] struct {
 	Plan[M]
@@ -188,7 +204,7 @@ func (t *training[M]) checkpoint(run model.Run) error {
 			}
 		}
 	}
-	if err := state.Put("steps", steps); err != nil {
+	if err := state.Put(stepsName, steps); err != nil {
 		return err
 	}
 	switch {
@@ -202,7 +218,7 @@ func (t *training[M]) checkpoint(run model.Run) error {
 }
 
 func (t *training[M]) resume(state model.Archive) error {
-	steps, err := state.Get[[]int]("steps")
+	steps, err := state.Get[[]int](stepsName)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,9 @@ type Manifest struct {
 	Corpus    Corpus           `json:"corpus"`
 	Grammar   string           `json:"start_grammar,omitzero"` // a digest of the user's grammar, if learning began from one
 	Splitting corpus.Splitting `json:"splitting"`
-	Finished  bool             `json:"finished"` // false in a checkpoint
+	Finished  bool             `json:"finished"`        // false in a checkpoint
+	Shard     model.Shard      `json:"shard,omitzero"`  // set in a part of a model
+	Merged    int              `json:"merged,omitzero"` // whole models that were joined, of which the rest describes the first
 }
 
 // Corpus identifies the text that a model was learned from.

@@ -10,40 +10,19 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
+	"github.com/espalier-nlp/espalier/internal/atomicfile"
 	"github.com/espalier-nlp/espalier/model"
 )
 
 // Save writes a model file. Whatever was at path stays whole until the new
 // file is safely on disk.
 func Save(path string, file File) error {
-	return pathError(path, save(path, file))
-}
-
-func save(path string, file File) error {
-	temporary, err := createBeside(path)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	defer temporary.Close()
-	if err := Write(temporary, file); err != nil {
-		return err
-	}
-	if err := temporary.Sync(); err != nil {
-		return err
-	}
-	if err := temporary.Close(); err != nil {
-		return err
-	}
-	return atomic.ReplaceFile(temporary.Name(), path)
+	return pathError(path, atomicfile.Write(path, func(w io.Writer) error { return Write(w, file) }))
 }
 
 // CheckDestination says why a model should not be saved at path: it cannot be
@@ -57,19 +36,13 @@ func CheckDestination(path string) error {
 			return err
 		}
 	}
-	probe, err := createBeside(path)
+	probe, err := atomicfile.CreateBeside(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: the folder %s does not exist", path, filepath.Dir(path))
 	} else if err != nil {
 		return fmt.Errorf("%s: cannot write in the folder %s: %w", path, filepath.Dir(path), withoutPath(err))
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
-}
-
-// createBeside makes a new file in path's folder. Unlike os.CreateTemp, it
-// leaves the permissions to the user's umask.
-func createBeside(path string) (*os.File, error) {
-	return os.OpenFile(fmt.Sprintf("%s.%08x.tmp", path, rand.Uint32()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 // Write writes the bytes of a model file.

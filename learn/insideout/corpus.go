@@ -41,13 +41,6 @@ type counter interface {
 	drain(totals []float64)
 }
 
-// expectation is the result of an E step.
-type expectation struct {
-	model.Pass
-	counts   []float64
-	rejected int32 // the first sentence left out, if any was
-}
-
 // chunks cuts the sentences by their lengths alone, never by the threads. Each chunk
 // has enough work to outweigh the merging of its counts.
 func (c *corpus) chunks(parameters int) (chunks [][]int32) {
@@ -61,28 +54,30 @@ func (c *corpus) chunks(parameters int) (chunks [][]int32) {
 	return chunks
 }
 
-// expect makes one pass, on all the run's threads.
-func (c *corpus) expect(ctx context.Context, parameters int, newCounter func() counter) (expectation, error) {
+// expect makes a shard's part of one pass, on all the run's threads.
+func (c *corpus) expect(ctx context.Context, shard model.Shard, parameters int, newCounter func() counter) (*pairwiseSum, error) {
 	type part struct {
 		counter
-		sentences []int32
-		logProbs  []float64
+		chunk    int
+		logProbs []float64
 	}
-	e, chunks := expectation{counts: make([]float64, parameters), rejected: -1}, c.chunks(parameters)
-	err := fit.InOrder(ctx, c.run, len(chunks),
+	sum, chunks := new(pairwiseSum), c.chunks(parameters)
+	first, end := shard.Block(len(chunks))
+	return sum, fit.InOrder(ctx, c.run, end-first,
 		func() *part { return &part{counter: newCounter()} },
-		func(chunk int, p *part) { p.sentences, p.logProbs = chunks[chunk], p.count(chunks[chunk]) },
+		func(i int, p *part) { p.chunk, p.logProbs = first+i, p.count(chunks[first+i]) },
 		func(p *part) {
-			p.drain(e.counts)
-			for i, sentence := range p.sentences {
+			t := tally{First: p.chunk, Chunks: 1, Counts: sum.zeros(parameters), Rejected: -1}
+			p.drain(t.Counts)
+			for i, sentence := range chunks[p.chunk] {
 				if !math.IsInf(p.logProbs[i], -1) {
-					e.LogLikelihood += p.logProbs[i]
-					e.Sentences++
-					e.Tokens += len(c.Sentence(int(sentence)))
-				} else if e.rejected < 0 {
-					e.rejected = sentence
+					t.Pass.LogLikelihood += p.logProbs[i]
+					t.Pass.Sentences++
+					t.Pass.Tokens += len(c.Sentence(int(sentence)))
+				} else if t.Rejected < 0 {
+					t.Rejected = sentence
 				}
 			}
+			sum.push(t)
 		})
-	return e, err
 }

@@ -69,14 +69,18 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	}
 
 	iterations := cmp.Or(options.Iterations, budget.iterations)
-	return fit.Plan[*Model]{
+	plan := fit.Plan[*Model]{
 		Members: cmp.Or(options.Restarts, budget.restarts), Steps: iterations + 1, InTurn: true,
 		Start: func(index int) fit.Learner[*Model] {
-			return &learner{estimate: start(index), ctx: ctx, corpus: c, start: index + 1, iterations: iterations}
+			return &learner{estimate: start(index), ctx: ctx, corpus: c, run: run, start: index + 1, iterations: iterations}
 		},
 		Load: load,
 		Join: likeliest,
-	}.Run(ctx, run)
+	}
+	if options.Grammar != nil && !run.Shard.IsWhole() {
+		return countShard(plan, run)
+	}
+	return plan.Run(ctx, run)
 }
 
 func check(text *lexicon.Text, options model.Options) error {

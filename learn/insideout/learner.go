@@ -33,6 +33,7 @@ type learner struct {
 	estimate
 	ctx               context.Context
 	corpus            *corpus
+	run               model.Run
 	start, iterations int
 
 	last      model.Pass
@@ -41,26 +42,38 @@ type learner struct {
 }
 
 func (l *learner) Step(step int) {
-	var e expectation
-	if e, l.err = l.corpus.expect(l.ctx, len(l.weights()), l.counters()); l.err != nil {
-		return
+	var sum *pairwiseSum
+	if sum, l.err = l.corpus.expect(l.ctx, model.Shard{}, len(l.weights()), l.counters()); l.err == nil {
+		whole := sum.total()
+		l.advance(step, whole, len(l.corpus.chosen), func() string { return l.rejection(whole.Rejected) })
 	}
-	if rejected := len(l.corpus.chosen) - e.Sentences; rejected > 0 && (step == 0 && l.start == 1 || e.Sentences < l.last.Sentences) {
-		first := fmt.Sprintf("sentence %d: %s", e.rejected+1, l.explain(int(e.rejected)))
-		if e.Sentences == 0 {
-			l.err = fmt.Errorf("the grammar derives none of the sentences; %s", first)
+}
+
+func (l *learner) rejection(sentence int32) string {
+	if sentence < 0 {
+		return ""
+	}
+	return fmt.Sprintf("sentence %d: %s", sentence+1, l.explain(int(sentence)))
+}
+
+// advance ends a step, given the tally of a text of so many sentences.
+func (l *learner) advance(step int, whole tally, sentences int, firstRejection func() string) {
+	pass := whole.Pass
+	if rejected := sentences - pass.Sentences; rejected > 0 && (step == 0 && l.start == 1 || pass.Sentences < l.last.Sentences) {
+		if pass.Sentences == 0 {
+			l.err = fmt.Errorf("the grammar derives none of the sentences; %s", firstRejection())
 			return
 		}
-		l.corpus.run.Report(model.Progress{Note: fmt.Sprintf(
-			"leaving out %d of %d sentences, which the grammar does not derive; the first is %s", rejected, len(l.corpus.chosen), first)})
+		l.run.Report(model.Progress{Note: fmt.Sprintf(
+			"leaving out %d of %d sentences, which the grammar does not derive; the first is %s", rejected, sentences, firstRejection())})
 	}
-	e.Start, e.Iteration = l.start, step
-	l.corpus.run.Report(model.Progress{Pass: new(e.Pass)})
+	pass.Start, pass.Iteration = l.start, step
+	l.run.Report(model.Progress{Pass: new(pass)})
 
-	change := math.Abs(e.LogLikelihood - l.last.LogLikelihood)
-	l.converged = step > 0 && e.Sentences == l.last.Sentences && change <= settled*math.Abs(e.LogLikelihood)
-	if l.last = e.Pass; !l.converged && step < l.iterations {
-		l.err = l.setWeights(l.maximize(e.counts))
+	change := math.Abs(pass.LogLikelihood - l.last.LogLikelihood)
+	l.converged = step > 0 && pass.Sentences == l.last.Sentences && change <= settled*math.Abs(pass.LogLikelihood)
+	if l.last = pass; !l.converged && step < l.iterations {
+		l.err = l.setWeights(l.maximize(whole.Counts))
 	}
 }
 

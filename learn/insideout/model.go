@@ -22,6 +22,8 @@ type stored struct {
 	// Lexicon knows the spellings of a random start's words. It is nil for the
 	// user's grammar, whose words are matched as they are written.
 	Lexicon *lexicon.Lexicon `json:"lexicon,omitzero"`
+	// Share is set in what a shard makes of a pass.
+	Share *share `json:"share,omitzero"`
 }
 
 func newModel(parser *sparse.Parser, s stored) *Model {

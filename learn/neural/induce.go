@@ -104,3 +104,12 @@ func Load(from model.Archive) (model.Model, error) {
 	}
 	return loaded, nil
 }
+
+// Merge makes one ensemble of the members of several.
+func Merge(parts []model.Model, _ model.Run) (model.Model, *model.Archive, error) {
+	ensembles := make([]*ensemble.Ensemble, len(parts))
+	for i, part := range parts {
+		ensembles[i], _ = part.(*ensemble.Ensemble)
+	}
+	return ensemble.Join(ensembles), nil, nil
+}

@@ -2,7 +2,6 @@
 package slurm
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +99,7 @@ func Queued(ctx context.Context, jobs []string) ([]string, error) {
 func call(ctx context.Context, program string, args ...string) (string, error) {
 	reply, err := exec.CommandContext(ctx, program, args...).Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		return "", fmt.Errorf("%s failed: %s", program, bytes.TrimSpace(failed.Stderr))
+		return "", fmt.Errorf("%s failed: %s", program, strings.Join(strings.Fields(string(failed.Stderr)), " "))
 	}
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", fmt.Errorf("%s is not on the PATH; run this on a Slurm cluster, or write the scripts with --dry-run", program)

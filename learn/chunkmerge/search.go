@@ -3,6 +3,7 @@ package chunkmerge
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/espalier-nlp/espalier/learn/internal/mdl"
@@ -24,6 +25,13 @@ var strategies = []strategy{
 	{true, 0.5}, {true, 0.8}, {false, 0.95}, {true, 0.7}, {true, 0.9}, {false, 0.5}, {true, 0.95}, {false, 0.8},
 }
 
+// A natural text goes on offering small steps for hundreds of rounds. Once its surveys
+// have read carefulSymbols, a search turns hasty, and ends with the first round that
+// saves less than leastProgress of the bits.
+const carefulSymbols, leastProgress = 2_000_000, 0.0005
+
+var hasty = strategy{false, 0.05}
+
 const (
 	leastSaving = 1e-3 // more than rounding errors can
 	// A step often pays only after others. Where none saves any bits, a search takes the
@@ -38,15 +46,9 @@ const (
 func (how strategy) shorten(ctx context.Context, g *mdl.Grammar, roundDone func()) *mdl.Grammar {
 	var s survey
 	var best *mdl.Grammar
-	for gambles := 0; ; roundDone() {
+	for gambles := 0; s.symbolsRead < carefulSymbols; roundDone() {
 		merges, chunks := s.take(g)
-		var took bool
-		if how.wary {
-			took = how.takeBest(ctx, g, merges, step.sureness) || how.takeBest(ctx, g, chunks, step.profit)
-		} else {
-			took = how.takeBest(ctx, g, slices.Concat(merges, chunks), step.profit)
-		}
-		if ctx.Err() == nil && (unchunk(g) || took) {
+		if how.advance(ctx, g, merges, chunks) {
 			continue
 		}
 		if best == nil || g.Bits() < best.Bits()-leastSaving {
@@ -58,6 +60,25 @@ func (how strategy) shorten(ctx context.Context, g *mdl.Grammar, roundDone func(
 		g.TryUnion(slices.MaxFunc(merges, func(a, b step) int { return cmp.Compare(a.sureness(), b.sureness()) }).sequences...)
 		g.Commit()
 	}
+	for before := math.Inf(1); g.Bits() < (1-leastProgress)*before && ctx.Err() == nil; roundDone() {
+		before = g.Bits()
+		merges, chunks := s.take(g)
+		hasty.advance(ctx, g, merges, chunks)
+	}
+	if best != nil && best.Bits() < g.Bits() {
+		return best
+	}
+	return g
+}
+
+// advance takes one round's steps, and reports whether another round may find more.
+func (how strategy) advance(ctx context.Context, g *mdl.Grammar, merges, chunks []step) (took bool) {
+	if how.wary {
+		took = how.takeBest(ctx, g, merges, step.sureness) || how.takeBest(ctx, g, chunks, step.profit)
+	} else {
+		took = how.takeBest(ctx, g, slices.Concat(merges, chunks), step.profit)
+	}
+	return ctx.Err() == nil && (unchunk(g) || took)
 }
 
 // sureness is what a merge gains for each bit that it costs, drawn towards 1 where

@@ -34,6 +34,8 @@ type survey struct {
 	fillings  []filling
 	frames    yield.Repeats
 	pairs     map[[2]int32]float64 // what pooling rules would save
+
+	symbolsRead int // of all grammars so far
 }
 
 type sequence struct {
@@ -78,6 +80,7 @@ func (s *survey) take(g *mdl.Grammar) (merges, chunks []step) {
 // frame too, which is its whole right side.
 func (s *survey) read(rule mdl.Rule, frames *yield.Frames) {
 	n := len(rule.Children)
+	s.symbolsRead += n
 	frames.Set(rule.Children)
 	parent := s.number([]int32{rule.Parent}, yield.Hash(0).Then(rule.Parent))
 	s.fillings = append(s.fillings, filling{yield.Of(rule.Children), parent, int32(rule.Count), int32(n + 1)})

@@ -105,6 +105,14 @@ linters:
           deny:
             - pkg: github.com/espalier-nlp/espalier/experiment
               desc: experiment lies above the root package
+        web:
+          list-mode: lax
+          files: ["!**/internal/cli/**", "!**/internal/web/**", "!**/bench/**"]
+          deny:
+            - pkg: github.com/espalier-nlp/espalier/internal/web
+              desc: only the command line starts a server
+            - pkg: github.com/espalier-nlp/espalier/internal/figure
+              desc: figure lies above the root package
         library:
           list-mode: lax
           files: ["!**/cmd/**", "!**/internal/cli/**", "!**/bench/**"]

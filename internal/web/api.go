@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"net/http"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
@@ -141,4 +142,8 @@ func generate(ctx context.Context, reply *reply, m *espalier.Model, request gene
 			}
 		}
 	})
+}
+
+func listRoutes(*reply, *http.Request) error {
+	return refuse(http.StatusNotFound, "POST a JSON object to /api/parse, /api/score or /api/generate, or GET /api/models")
 }

@@ -145,6 +145,7 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		{"/page/learn", object{"text": "a", "method": "magic"}, 400, "has no method"},
 		{"/page/learn", object{"text": "a", "settings": object{"steps": "-1"}}, 400, "steps: give a whole number"},
 		{"/page/learn", object{"text": "a", "method": "left", "settings": object{"steps": "1"}}, 400, "does not take --steps"},
+		{"/api/tag", object{}, 404, "POST a JSON object to /api/parse"},
 		{"/page/stop/nothing", object{}, 404, "no such job"},
 	} {
 		if status, got := c.post(test.path, test.body); status != test.status || !strings.Contains(string(got), test.want) {

@@ -45,7 +45,7 @@ func TestEveryMethodFillsTheViewsThatItCan(t *testing.T) {
 			c := client{t, c.Server, c.workbench}
 			settings := object{"effort": "quick"}
 			for _, setting := range method.Settings {
-				if slices.Contains([]espalier.Option{espalier.Steps, espalier.Members, espalier.Iterations}, setting.Option) {
+				if setting.Option == espalier.Steps || setting.Option == espalier.Members {
 					settings[string(setting.Option)] = "2"
 				}
 			}

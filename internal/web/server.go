@@ -61,6 +61,8 @@ func New(config Config) (*Server, error) {
 		"POST /api/score":       query(s, score),
 		"POST /api/generate":    query(s, generate),
 		"GET /api/models":       s.listModels,
+		"GET /api/":             listRoutes,
+		"POST /api/":            listRoutes,
 		"GET /page/form":        s.describeForm,
 		"POST /page/learn":      s.learn,
 		"POST /page/stop/{job}": s.stop,

@@ -15,7 +15,7 @@ func trainFrames(ctx context.Context, method Method, sentences Sentences, option
 		return Manifest{}, nil, err
 	}
 	var material frames.Material
-	text := trainingText{tags: options.Tags}
+	text := trainingText{Tagged: options.Tags}
 	err = text.read(ctx, func(yield func(corpus.Sentence, error) bool) {
 		for framed, err := range extractor.All(sentences) {
 			if material.Add(framed); !yield(framed.Sentence, err) {

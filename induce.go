@@ -67,11 +67,10 @@ func (r Run) forLearner() model.Run {
 type trainingText struct {
 	lexicon.Text
 	observer corpus.Observer
-	tags     bool
 }
 
 func readText(ctx context.Context, sentences Sentences, method Method, options Options) (*trainingText, error) {
-	text := &trainingText{tags: options.Tags}
+	text := &trainingText{Tagged: options.Tags}
 	if options.Tags && method.Takes(Direction) {
 		text.Words = new(lexicon.Text) // tags do not show which way a language runs
 	}
@@ -112,7 +111,7 @@ func (t *trainingText) read(ctx context.Context, sentences Sentences, withPhrase
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		symbols, err := symbolsOf(sentence, t.tags)
+		symbols, err := symbolsOf(sentence, t.Tagged)
 		if err != nil {
 			return err
 		}

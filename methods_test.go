@@ -49,7 +49,10 @@ func learn(t *testing.T, method Method) (learned *Model, err error) {
 		options.Members, options.Steps = 2, 3
 	}
 	if method.Takes(Iterations) {
-		options.Restarts, options.Iterations = 2, 3
+		options.Iterations = 3
+	}
+	if method.Takes(Restarts) {
+		options.Restarts = 2
 	}
 	if method.Takes(HeadRules) {
 		options.HeadRules = "* right"

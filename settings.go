@@ -32,6 +32,7 @@ const (
 	Whole  ValueKind = "N"
 	Real   ValueKind = "X"
 	Name   ValueKind = "NAME"
+	List   ValueKind = "LIST"
 	File   ValueKind = "FILE"
 )
 

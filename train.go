@@ -31,7 +31,7 @@ func Train(ctx context.Context, sentences Sentences, options Options, run Run) (
 }
 
 func trainOnTrees(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (Manifest, model.Model, error) {
-	bank, text := treebank.Treebank{Tags: options.Tags}, trainingText{tags: options.Tags}
+	bank, text := treebank.Treebank{Tags: options.Tags}, trainingText{Tagged: options.Tags}
 	if err := text.read(ctx, keepTrees(sentences, options, &bank.Trees), true); err != nil {
 		return Manifest{}, nil, err
 	}

@@ -124,6 +124,25 @@ func (l *Layout) TokensOf(words tree.Span) tree.Span {
 	return tree.Span{Start: l.Words[words.Start], End: l.Words[words.End-1] + 1}
 }
 
+// Place gives each phrase of words its tokens. A mark hangs as high as it can, except
+// that a phrase which holds all the words between two brackets or quotes holds
+// those marks too, and the root holds everything.
+func (l *Layout) Place(phrases []tree.Span) []tree.Span {
+	extents := make([]tree.Span, len(phrases))
+	for i, words := range phrases {
+		extent := l.TokensOf(words)
+		for _, pair := range l.Pairs {
+			if inner := l.WordsOf(pair); inner.Len() > 0 && words.Start <= inner.Start && inner.End <= words.End {
+				extent = tree.Span{Start: min(extent.Start, pair.Start), End: max(extent.End, pair.End)}
+			}
+		}
+		if extents[i] = extent; i == 0 {
+			extents[i] = tree.Span{End: len(l.WordsBefore) - 1}
+		}
+	}
+	return extents
+}
+
 // Pieces cuts so many tokens into runs of at most limit. A run ends after the
 // last punctuation mark in its second half, if there is one.
 func Pieces(tokens, limit int, isMark func(position int) bool) iter.Seq[tree.Span] {

@@ -18,6 +18,8 @@ import (
 type Text struct {
 	// Words, in a text of tags, may hold the same sentences as words.
 	Words *Text
+	// Tagged says that the tokens are tags.
+	Tagged bool
 
 	forms  []string
 	counts []int

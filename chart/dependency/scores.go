@@ -51,6 +51,16 @@ func (s *Scores) Fill(value float64) {
 	}
 }
 
+// SetArc gives an arc the same number at both valences. A word that is its own head
+// is the root.
+func (s *Scores) SetArc(head, dependent int, value float64) {
+	if head == dependent {
+		s.Root[head] = value
+	} else {
+		s.Arc[Bare][head*s.Words+dependent], s.Arc[Taken][head*s.Words+dependent] = value, value
+	}
+}
+
 // SetLogs makes s the logarithms of weights.
 func (s *Scores) SetLogs(weights *Scores) {
 	s.Reset(weights.Words)

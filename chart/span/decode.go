@@ -44,3 +44,21 @@ func Best(scores *Table) []tree.Span {
 	descend(0, n)
 	return spans
 }
+
+// Prune zeroes the weights of the spans whose posterior is under least, but for those
+// of the best tree, so that one is always left. The two tables may be the same.
+func Prune(weights, posteriors *Table, least float32) {
+	best := Best(posteriors)
+	kept := make([]float32, len(best))
+	for i, phrase := range best {
+		kept[i] = weights.From(phrase.Start)[phrase.End]
+	}
+	for i, posterior := range posteriors.values {
+		if posterior < least {
+			weights.values[i] = 0
+		}
+	}
+	for i, phrase := range best {
+		weights.From(phrase.Start)[phrase.End] = max(kept[i], least)
+	}
+}

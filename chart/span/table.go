@@ -43,6 +43,27 @@ func (t *Table) From(start int) []float32 {
 // Values returns all the numbers, for arithmetic on whole tables of one size.
 func (t *Table) Values() []float32 { return t.values }
 
+// Pool adds the number of each span of two or more tokens to that of the words in it.
+// WordsBefore says how many precede each token, and the end.
+func (t *Table) Pool(tokens *Table, wordsBefore []int) {
+	for start := range tokens.tokens {
+		if wordsBefore[start] == t.tokens {
+			return
+		}
+		pooled := t.From(wordsBefore[start])
+		for end := start + 2; end <= tokens.tokens; end++ {
+			pooled[wordsBefore[end]] += tokens.From(start)[end]
+		}
+	}
+}
+
+// Fill gives every span the same number.
+func (t *Table) Fill(value float32) {
+	for i := range t.values {
+		t.values[i] = value
+	}
+}
+
 // Crossing yields the spans of a sentence that cross bracket. Any part of the
 // bracket beyond the sentence is ignored.
 func Crossing(bracket tree.Span, tokens int) iter.Seq[tree.Span] {

@@ -18,7 +18,7 @@ func (m *member) Decode(tokens []string, posteriors *span.Table) *tree.Node {
 	states, tagStates := m.classify(s, phrases)
 
 	brackets := make([]tree.Bracket, len(phrases), len(phrases)+1)
-	for i, extent := range s.place(phrases) {
+	for i, extent := range s.Place(phrases) {
 		brackets[i] = tree.Bracket{Label: m.label(states[i]), Span: extent}
 	}
 	if len(brackets) == 0 {
@@ -35,12 +35,7 @@ func (m *member) Decode(tokens []string, posteriors *span.Table) *tree.Node {
 // hold the same words.
 func (s *sentence) poolByWords(posteriors *span.Table) {
 	s.resetScores()
-	for start := range s.tokens {
-		pooled := s.wordScores.From(s.WordsBefore[start])
-		for end := start + 2; end <= len(s.tokens); end++ {
-			pooled[s.WordsBefore[end]] += posteriors.From(start)[end]
-		}
-	}
+	s.wordScores.Pool(posteriors, s.WordsBefore)
 }
 
 // bestPhrases returns spans of words, in preorder.
@@ -53,25 +48,6 @@ func (s *sentence) bestPhrases(posteriors *span.Table) []tree.Span {
 		}
 	}
 	return span.Best(capped)
-}
-
-// place gives each phrase its tokens. A mark hangs as high as it can, except
-// that a phrase which holds all the words between two brackets or quotes holds
-// those marks too, and the root holds everything.
-func (s *sentence) place(phrases []tree.Span) []tree.Span {
-	extents := make([]tree.Span, len(phrases))
-	for i, words := range phrases {
-		extent := s.TokensOf(words)
-		for _, pair := range s.Pairs {
-			if inner := s.WordsOf(pair); inner.Len() > 0 && words.Start <= inner.Start && inner.End <= words.End {
-				extent = tree.Span{Start: min(extent.Start, pair.Start), End: max(extent.End, pair.End)}
-			}
-		}
-		if extents[i] = extent; i == 0 {
-			extents[i] = tree.Span{End: len(s.tokens)}
-		}
-	}
-	return extents
 }
 
 // classify finds the likeliest state of each phrase and of each token, given

@@ -1,14 +1,21 @@
 package neural
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
 )
+
+// GuessDirection is the direction that [Induce] would take a text to have.
+func GuessDirection(text *lexicon.Text, options lexicon.Options) model.Direction {
+	return newMaterial(cmp.Or(text.Words, text), options, sampleTokens).guessDirection()
+}
 
 // guessDirection says on which side the text puts its heads.
 //

@@ -237,7 +237,7 @@ func TestPunctuationHangsWhereReadersExpect(t *testing.T) {
 	} {
 		var s sentence
 		s.set(words.Look(strings.Fields(c.sentence)))
-		if got := fmt.Sprint(s.place(c.phrases)); got != c.want {
+		if got := fmt.Sprint(s.Place(c.phrases)); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.sentence, got, c.want)
 		}
 	}

@@ -50,7 +50,7 @@ func (m *material) surveyBy(by *member, s *sentence) survey {
 		m.read(s, forms)
 		phrases := s.bestPhrases(by.posteriors(s))
 		states, tags := by.classify(s, phrases)
-		for i, extent := range s.place(phrases) {
+		for i, extent := range s.Place(phrases) {
 			see(states[i], forms[extent.Start:extent.End])
 		}
 		for position, tag := range tags {

@@ -12,6 +12,13 @@ type feature struct {
 	perLabel bool
 }
 
+func (f feature) key() uint64 {
+	if f.perLabel {
+		return f.site.key() | 1<<48
+	}
+	return f.site.key()
+}
+
 const ignored byte = 255
 
 // parts says what a feature heeds of a site.
@@ -110,9 +117,9 @@ type arcs struct {
 
 // newArcs lays out the features' weights one after another.
 func newArcs(g *graph, features []feature) *arcs {
-	offsets, size := make(map[feature]int32, len(features)), 0
+	offsets, size := make(map[uint64]int32, len(features)), 0
 	for _, f := range features {
-		offsets[f] = int32(size)
+		offsets[f.key()] = int32(size)
 		size += f.width(g.labels)
 	}
 	a := &arcs{
@@ -121,17 +128,17 @@ func newArcs(g *graph, features []feature) *arcs {
 		totals: make([]float64, len(g.frames)), halts: make([]float64, len(g.frames)), moves: make([]float64, len(g.links)),
 	}
 	var buffer []feature
-	var single, rows []int32
+	single, rows := make([]int32, 0, 10*len(g.sites)), make([]int32, 0, 2*len(g.sites))
 	for number, s := range g.sites {
-		buffer, single, rows = s.appendFeatures(buffer[:0]), single[:0], rows[:0]
+		buffer, single, rows = s.appendFeatures(buffer[:0]), single[len(single):], rows[len(rows):]
 		for _, f := range buffer {
-			if offset, found := offsets[f]; found && f.perLabel {
+			if offset, found := offsets[f.key()]; found && f.perLabel {
 				rows = append(rows, offset)
 			} else if found {
 				single = append(single, offset)
 			}
 		}
-		a.single[number], a.rows[number] = slices.Clone(single), slices.Clone(rows)
+		a.single[number], a.rows[number] = single, rows
 	}
 	return a
 }

@@ -26,6 +26,11 @@ type site struct {
 	other       byte // that it is swapped with
 }
 
+// key is quicker to hash than the site.
+func (s site) key() uint64 {
+	return uint64(s.kind) | uint64(s.side)<<8 | uint64(s.left)<<16 | uint64(s.right)<<24 | uint64(s.label)<<32 | uint64(s.other)<<40
+}
+
 // choosesLabel reports whether the site has an arc for each label, or just one.
 func (s site) choosesLabel() bool { return s.kind == insert || s.kind == substitute }
 
@@ -52,19 +57,21 @@ type edit struct {
 	label    byte // that is inserted or substituted
 }
 
-func (e edit) apply(frame string) string {
-	before, after := frame[:e.position], frame[e.position:]
+func (e edit) apply(frame string) string { return string(e.appendApplied(nil, frame)) }
+
+func (e edit) appendApplied(edited []byte, frame string) []byte {
+	edited, after := append(edited, frame[:e.position]...), frame[e.position:]
 	switch e.kind {
 	case insert:
-		return before + string(e.label) + after
+		edited = append(edited, e.label)
 	case remove:
-		return before + after[1:]
+		after = after[1:]
 	case substitute:
-		return before + string(e.label) + after[1:]
+		edited, after = append(edited, e.label), after[1:]
 	case swap:
-		return before + after[1:2] + after[:1] + after[2:]
+		edited, after = append(edited, after[1], after[0]), after[2:]
 	}
-	return frame
+	return append(edited, after...)
 }
 
 // places yields the edits of a frame, halt first, without their labels.
@@ -89,8 +96,10 @@ type graph struct {
 	labels   int
 	frames   []string
 	vertices map[string]int32
-	// longer finds the frames that one deletion turns into the key.
-	longer map[string][]slot
+	// longer finds the frames that one deletion turns into the key, as a chain of
+	// slots that ends at slot 0.
+	longer map[string]int32
+	slots  []slot
 
 	sites      []site
 	firstArc   []int32   // of each site, and then the number of arcs
@@ -101,8 +110,8 @@ type graph struct {
 }
 
 type slot struct {
-	vertex   int32
-	position uint8
+	vertex, next int32
+	position     uint8
 }
 
 // link is an arc out of one vertex.
@@ -112,25 +121,33 @@ type link struct {
 }
 
 func newGraph(frames []string, labels int) *graph {
+	symbols := 0
+	for _, frame := range frames {
+		symbols += len(frame)
+	}
 	g := &graph{
 		labels: labels, frames: frames, firstArc: []int32{0}, frameSites: make([][]int32, len(frames)),
-		vertices: make(map[string]int32, len(frames)), longer: make(map[string][]slot, 2*len(frames)),
+		vertices: make(map[string]int32, len(frames)), longer: make(map[string]int32, symbols/2),
+		slots: make([]slot, 1, symbols), links: make([]link, 0, 2*symbols),
 	}
-	numbers := map[site]int32{}
+	numbers, sites := make(map[uint64]int32, len(frames)), make([]int32, 0, 4*symbols)
+	var buffer [frameRoom]byte
 	for vertex, frame := range frames {
-		g.vertices[frame], g.frameSites[vertex] = int32(vertex), make([]int32, 0, 4*len(frame))
+		first := len(sites)
 		for e := range places(frame) {
 			s := siteAt(e.kind, frame, int(e.position))
-			number, found := numbers[s]
+			number, found := numbers[s.key()]
 			if !found {
 				number = g.addSite(s)
-				numbers[s] = number
+				numbers[s.key()] = number
 			}
-			if g.frameSites[vertex] = append(g.frameSites[vertex], number); e.kind == remove {
-				shorter := e.apply(frame)
-				g.longer[shorter] = append(g.longer[shorter], slot{int32(vertex), e.position})
+			if sites = append(sites, number); e.kind == remove {
+				shorter := string(e.appendApplied(buffer[:0], frame))
+				g.slots = append(g.slots, slot{int32(vertex), g.longer[shorter], e.position})
+				g.longer[shorter] = int32(len(g.slots) - 1)
 			}
 		}
+		g.vertices[frame], g.frameSites[vertex] = int32(vertex), sites[first:]
 	}
 	for vertex, frame := range frames {
 		g.into = append(g.into, int32(len(g.links)))
@@ -139,6 +156,9 @@ func newGraph(frames []string, labels int) *graph {
 	g.into = append(g.into, int32(len(g.links)))
 	return g
 }
+
+// frameRoom holds any frame that an edit of a listed one can make.
+const frameRoom = MaxDependents + 2
 
 func (g *graph) addSite(s site) int32 {
 	end := g.firstArc[len(g.sites)] + 1
@@ -165,28 +185,28 @@ func (g *graph) arcOf(vertex int32, e edit) int32 {
 // it has successors.
 func (g *graph) appendLinksInto(links []link, frame string, to int32) []link {
 	add := func(from int32, e edit) { links = append(links, link{from, to, g.arcOf(from, e), e}) }
-	for _, source := range g.longer[frame] {
-		add(source.vertex, edit{kind: remove, position: source.position})
+	for next := g.longer[frame]; next != 0; next = g.slots[next].next {
+		add(g.slots[next].vertex, edit{kind: remove, position: g.slots[next].position})
 	}
-	for e := range places(frame) {
-		if e.kind != remove && e.kind != swap {
-			continue
-		}
-		undone := e.apply(frame)
-		from, listed := g.vertices[undone]
-		if e.kind == swap {
-			if listed {
+	var buffer [frameRoom]byte
+	for i, label := range []byte(frame) {
+		position := uint8(i)
+		if i+1 < len(frame) {
+			e := edit{kind: swap, position: position}
+			if from, listed := g.vertices[string(e.appendApplied(buffer[:0], frame))]; listed {
 				add(from, e)
 			}
+		}
+		if label == head {
 			continue
 		}
-		label := frame[e.position]
-		if listed {
-			add(from, edit{insert, e.position, label})
+		shorter := edit{kind: remove, position: position}.appendApplied(buffer[:0], frame)
+		if from, listed := g.vertices[string(shorter)]; listed {
+			add(from, edit{insert, position, label})
 		}
-		for _, source := range g.longer[undone] {
-			if source.position == e.position && g.frames[source.vertex][e.position] != label {
-				add(source.vertex, edit{substitute, e.position, label})
+		for next := g.longer[string(shorter)]; next != 0; next = g.slots[next].next {
+			if source := g.slots[next]; source.position == position && g.frames[source.vertex][i] != label {
+				add(source.vertex, edit{substitute, position, label})
 			}
 		}
 	}

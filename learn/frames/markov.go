@@ -29,8 +29,9 @@ func newMarkov(t tally, labels, order int) *markov {
 	}
 	// Counts and labels were checked when they were read, so this cannot fail.
 	table, _ := ngram.Estimate(context.Background(), func(yield func([]int32, float64) bool) {
+		var symbols []int32
 		for _, frame := range frames {
-			if !yield(m.symbols(frame), counts[frame]) {
+			if symbols = m.symbols(symbols[:0], frame); !yield(symbols, counts[frame]) {
 				return
 			}
 		}
@@ -38,13 +39,14 @@ func newMarkov(t tally, labels, order int) *markov {
 
 	weights := make([]float32, table.End()+1)
 	for _, frame := range append(frames, string(head)) {
-		padded, headAt := append([]int32{table.End(), table.End()}, m.symbols(frame)...), strings.IndexByte(frame, head)
+		headAt := strings.IndexByte(frame, head)
 		for position := range len(frame) + 1 {
 			for length := range order {
 				key := contextAt(frame, position, headAt, length)
 				if m.rows[key] != nil {
 					continue
 				}
+				padded := append([]int32{table.End(), table.End()}, m.symbols(nil, frame)...)
 				history := table.After(padded[2+position-length : 2+position]...)
 				table.Distribution(&history, weights)
 				m.rows[key] = normalized(weights[sideOf(position, headAt)*(labels+1):][:labels+1])
@@ -54,12 +56,12 @@ func newMarkov(t tally, labels, order int) *markov {
 	return m
 }
 
-func (m *markov) symbols(frame string) []int32 {
-	symbols, headAt := make([]int32, len(frame)), strings.IndexByte(frame, head)
-	for i := range symbols {
-		symbols[i] = int32(sideOf(i, headAt)*(m.labels+1) + m.outcomeAt(frame, i))
+func (m *markov) symbols(into []int32, frame string) []int32 {
+	headAt := strings.IndexByte(frame, head)
+	for i := range len(frame) {
+		into = append(into, int32(sideOf(i, headAt)*(m.labels+1)+m.outcomeAt(frame, i)))
 	}
-	return symbols
+	return into
 }
 
 func normalized(weights []float32) []float64 {

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -76,78 +77,89 @@ func (c chooser) steps(into []step, name string) []step { return append(into, c[
 
 func (c chooser) probability(name string, weigh func(step) float64) float64 { return weigh(c[name]) }
 
-// estimator smooths each level by s.
+// estimator smooths each level by s. It is not safe for concurrent use.
 func (n *nested) estimator(s *smoothing) estimator {
+	// A word has no counts for most productions, so their probabilities are shared.
+	general, known := make([]distribution, len(n.productions)), map[string][]float64{}
+	for number := range general {
+		general[number] = n.levels.estimator(number, s)("")
+	}
 	return func(word string) distribution {
 		choose := make([]distribution, n.phrases)
 		for phrase := range choose {
 			choose[phrase] = n.choices.estimator(phrase, &n.choices.plain)(word)
 		}
-		rules := make([]nestedRule, len(n.productions))
+		chosen, own, weights := make([]float64, len(general)), make([]distribution, len(general)), make([]float64, len(general))
 		for number, p := range n.productions {
-			r := nestedRule{production: p, chosen: choose[p.parent](strconv.Itoa(number)), level: n.levels.estimator(number, s)(word)}
-			if p.child != noPhrase {
-				r.unary = r.chosen * r.level(string(head))
+			if chosen[number] = choose[p.parent](strconv.Itoa(number)); len(n.levels.tallies[number].of(word)) > 0 {
+				own[number] = n.levels.estimator(number, s)(word)
 			}
-			rules[number] = r
 		}
-		return func(frame string) float64 { return sumBracketings(rules, n.phrases, frame) }
+		weigh := func(level string) []float64 {
+			shared := known[level]
+			if shared == nil {
+				for _, probability := range general {
+					shared = append(shared, probability(level))
+				}
+				known[level] = shared
+			}
+			for number, probability := range shared {
+				if own[number] != nil {
+					probability = own[number](level)
+				}
+				weights[number] = chosen[number] * probability
+			}
+			return weights
+		}
+		return func(frame string) float64 { return n.sumBracketings(frame, weigh) }
 	}
 }
 
-// nestedRule is a production, for one word.
-type nestedRule struct {
-	production
-	chosen float64
-	level  distribution
-	unary  float64 // the probability of the production without other children
-}
-
-// sumBracketings is an inside pass outward from the head.
-func sumBracketings(rules []nestedRule, phrases int, frame string) float64 {
+// sumBracketings is an inside pass outward from the head. Weigh gives, until its
+// next call, each production's probability with some other children.
+func (n *nested) sumBracketings(frame string, weigh func(level string) []float64) float64 {
 	headAt := strings.IndexByte(frame, head)
 	before, after := frame[:headAt], frame[headAt+1:]
-	chart := make([]float64, (len(before)+1)*(len(after)+1)*phrases)
+	chart := make([]float64, (len(before)+1)*(len(after)+1)*n.phrases)
 	// A cell is for the phrases over before[start:], the head and after[:end].
-	cell := func(start, end int) []float64 { return chart[(start*(len(after)+1)+end)*phrases:][:phrases] }
+	cell := func(start, end int) []float64 { return chart[(start*(len(after)+1)+end)*n.phrases:][:n.phrases] }
+	unary := slices.Clone(weigh(string(head)))
 	for start := len(before); start >= 0; start-- {
 		for end := range len(after) + 1 {
 			outer := cell(start, end)
-			for _, r := range rules {
-				if r.child == noPhrase {
-					outer[r.parent] += r.chosen * r.level(frame[start:headAt+1+end])
+			for number, weight := range weigh(frame[start : headAt+1+end]) {
+				if p := &n.productions[number]; p.child == noPhrase {
+					outer[p.parent] += weight
 				}
 			}
 			for innerStart := start; innerStart <= len(before); innerStart++ {
 				for innerEnd := range end + 1 {
-					if innerStart == start && innerEnd == end {
-						continue
-					}
-					inner, level := cell(innerStart, innerEnd), before[start:innerStart]+string(head)+after[innerEnd:end]
-					for _, r := range rules {
-						if r.child != noPhrase {
-							outer[r.parent] += r.chosen * r.level(level) * inner[r.child]
-						}
+					if level := before[start:innerStart] + string(head) + after[innerEnd:end]; len(level) > 1 {
+						n.addParents(outer, cell(innerStart, innerEnd), weigh(level))
 					}
 				}
 			}
-			addUnaryChains(rules, outer)
+			n.addUnaryChains(outer, unary)
 		}
 	}
 	return cell(0, len(after))[0]
 }
 
+func (n *nested) addParents(outer, inner, weights []float64) {
+	for number, weight := range weights {
+		if p := &n.productions[number]; p.child != noPhrase {
+			outer[p.parent] += weight * inner[p.child]
+		}
+	}
+}
+
 // addUnaryChains adds ever longer chains, until they no longer count.
-func addUnaryChains(rules []nestedRule, cell []float64) {
-	const negligible, longest = 1e-12, 1000
-	last, next := append([]float64(nil), cell...), make([]float64, len(cell))
+func (n *nested) addUnaryChains(cell, unary []float64) {
+	const negligible, longest = 1e-10, 1000
+	last, next := slices.Clone(cell), make([]float64, len(cell))
 	for length := 0; length < longest && sum(last) > negligible*cell[0]; length++ {
 		clear(next)
-		for _, r := range rules {
-			if r.child != noPhrase {
-				next[r.parent] += r.unary * last[r.child]
-			}
-		}
+		n.addParents(next, last, unary)
 		addScaled(cell, next, 1)
 		last, next = next, last
 	}

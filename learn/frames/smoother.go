@@ -21,8 +21,13 @@ type smoother struct {
 
 func newSmoother(l *learned) *smoother {
 	g := newGraph(l.frames, l.alphabet.size())
-	s := &smoother{learned: l, arcs: newArcs(g, l.features), census: newCensus(g, l.tally), outOf: g.linksOut(), kept: make([]float64, len(g.frames))}
+	s := &smoother{learned: l, kept: make([]float64, len(g.frames))}
+	// A command that makes one prediction spends most of its time here.
+	var counting sync.WaitGroup
+	counting.Go(func() { s.census, s.outOf = newCensus(g, l.tally), g.linksOut() })
+	s.arcs = newArcs(g, l.features)
 	s.arcs.weigh(l.weights.edits)
+	counting.Wait()
 	for edits := range s.general {
 		s.general[edits] = make([]float64, len(g.frames))
 	}
@@ -121,7 +126,7 @@ func (w *wordSmoother) sources(frame string) Sources {
 
 // linksInto takes any frame.
 func (s *smoother) linksInto(frame string) []link {
-	if len(frame) > MaxDependents+2 {
+	if len(frame) > frameRoom {
 		return nil
 	}
 	return s.arcs.appendLinksInto(nil, frame, -1)

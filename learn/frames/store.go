@@ -136,6 +136,7 @@ func (s storedLeft) load(from model.Archive, words []string) (l *learned, err er
 		return nil, err
 	}
 	edits := 0
+	l.features = make([]feature, 0, len(s.Features)/featureBytes)
 	for b := range slices.Chunk(s.Features, featureBytes) {
 		f := feature{site{kind(b[0]), b[1], b[2], b[3], b[4], b[5]}, b[6] != 0}
 		l.features, edits = append(l.features, f), edits+f.width(l.alphabet.size())

@@ -113,6 +113,8 @@ type arcs struct {
 	totals     []float64 // of the arcs out of each vertex
 	halts      []float64 // the probability of halting at each vertex
 	moves      []float64 // that of each link
+	// A first edit is not up against halting, so it is likelier by this factor. By vertex.
+	boosts []float64
 }
 
 // newArcs lays out the features' weights one after another.
@@ -126,6 +128,7 @@ func newArcs(g *graph, features []feature) *arcs {
 		graph: g, single: make([][]int32, len(g.sites)), rows: make([][]int32, len(g.sites)),
 		factors: make([]float64, size), weights: make([]float64, g.firstArc[len(g.sites)]), siteTotals: make([]float64, len(g.sites)),
 		totals: make([]float64, len(g.frames)), halts: make([]float64, len(g.frames)), moves: make([]float64, len(g.links)),
+		boosts: make([]float64, len(g.frames)),
 	}
 	var buffer []feature
 	single, rows := make([]int32, 0, 10*len(g.sites)), make([]int32, 0, 2*len(g.sites))
@@ -171,11 +174,12 @@ func (a *arcs) weigh(theta []float64) {
 		a.siteTotals[number] = sum(weights)
 	}
 	for vertex, sites := range a.frameSites {
-		total := 0.0
-		for _, number := range sites {
-			total += a.siteTotals[number]
+		edits := 0.0
+		for _, number := range sites[1:] {
+			edits += a.siteTotals[number]
 		}
-		a.totals[vertex], a.halts[vertex] = total, a.siteTotals[sites[0]]/total
+		total := a.siteTotals[sites[0]] + edits
+		a.totals[vertex], a.halts[vertex], a.boosts[vertex] = total, a.siteTotals[sites[0]]/total, total/edits
 	}
 	for i, l := range a.links {
 		a.moves[i] = a.move(l)

@@ -63,9 +63,16 @@ func (o *objective) maximize(ctx context.Context, exercises []*exercise, p prior
 	copy(w.all, p.means.all)
 	mean, square := make([]float64, len(w.all)), make([]float64, len(w.all))
 	steps, priorShare := passes*len(exercises), 1/float64(len(exercises))
+	warmUp := steps / 10 // for which the start is held, with a handicap
 	for step := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if step <= warmUp {
+			copy(w.all[:startSize], p.means.all)
+		}
+		if step < warmUp {
+			w.handicap()
 		}
 		clear(gradient.all)
 		o.evaluate(exercises[step%len(exercises)], w, gradient)

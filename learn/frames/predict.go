@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Prediction is the likeliest frames of a word.
@@ -76,6 +77,15 @@ func (m *Model) Predict(word, leftLabel string, most int) (Prediction, error) {
 	}
 	p.Seen = p.Count > 0
 	slices.SortStableFunc(lefts, func(a, b *left) int { return cmp.Compare(weights[b], weights[a]) })
+
+	// The first prediction builds its graphs, so those that it will surely need are built at once.
+	var building sync.WaitGroup
+	for _, l := range lefts {
+		if weights[l]/total > 0.5/float64(most) {
+			building.Go(func() { l.smoother() })
+		}
+	}
+	building.Wait()
 
 	best := shortlist{most: most}
 	for _, l := range lefts {

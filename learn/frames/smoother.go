@@ -15,7 +15,7 @@ type smoother struct {
 	outOf  [][]int32
 
 	kept    []float64    // the general start's shares for keeping, by vertex
-	general [3][]float64 // the mass of its walk after 0, 1 and 2 edits
+	general [3][]float64 // the mass of its walk after 0, 1 and 2 edits; the first is boosted
 	words   sync.Map     // *wordSmoother by word, with "" for all unseen ones
 }
 
@@ -33,6 +33,9 @@ func newSmoother(l *learned) *smoother {
 	}
 	s.census.shares(l.weights, keeping, s.kept)
 	s.census.shares(l.weights, editing, s.general[0])
+	for vertex, boost := range s.arcs.boosts {
+		s.general[0][vertex] *= boost
+	}
 	for edits := range 2 {
 		for i, l := range g.links {
 			s.general[edits+1][l.to] += s.general[edits][l.from] * s.arcs.moves[i]
@@ -49,7 +52,7 @@ type wordSmoother struct {
 	own     map[int32]ownMass // at the word's frames, and those one edit away
 }
 
-// ownMass is what reaches a vertex from a word's own frames.
+// ownMass is what reaches a vertex from a word's own frames. Unedited is boosted.
 type ownMass struct{ kept, unedited, editedOnce float64 }
 
 func (s *smoother) word(word string) *wordSmoother {
@@ -75,7 +78,7 @@ func (s *smoother) newWord(own tally) *wordSmoother {
 	w.start.weigh(s.weights, &l, true)
 	for i, vertex := range l.vertices {
 		mass := w.own[vertex]
-		mass.kept, mass.unedited = w.start.own[keeping][i], w.start.own[editing][i]
+		mass.kept, mass.unedited = w.start.own[keeping][i], w.start.own[editing][i]*s.arcs.boosts[vertex]
 		w.own[vertex] = mass
 		for _, out := range s.outOf[vertex] {
 			to := s.arcs.links[out].to
@@ -105,11 +108,11 @@ func (w *wordSmoother) sources(frame string) Sources {
 	var own, edited, kept float64
 	if vertex, listed := w.arcs.vertices[frame]; listed {
 		mass, halts := w.own[vertex], w.arcs.halts[vertex]
-		own = mass.kept + (mass.unedited+mass.editedOnce)*halts
+		own = mass.kept + mass.editedOnce*halts
 		for _, l := range w.arcs.linksInto(vertex) {
 			own += w.own[l.from].editedOnce * w.arcs.move(l)
 		}
-		kept, edited = w.kept[vertex], (w.general[0][vertex]+w.general[1][vertex])*halts+w.general[2][vertex]
+		kept, edited = w.kept[vertex], w.general[1][vertex]*halts+w.general[2][vertex]
 	} else {
 		for _, l := range w.linksInto(frame) {
 			mass, move := w.own[l.from], w.arcs.move(l)

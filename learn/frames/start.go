@@ -3,7 +3,7 @@ package frames
 import "math"
 
 // A walk starts at one of the word's own frames or at any listed frame, and
-// either keeps that frame or goes on to edit it. Or it escapes: it draws a frame
+// either keeps that frame or edits it at least once. Or it escapes: it draws a frame
 // from the bigram model, so that every frame has some probability. The arcs out
 // of the start are log-linear in traits of the counts, so what is learned from
 // most of the counts still holds with all of them.
@@ -65,6 +65,16 @@ func (w *startWeights) guess() {
 		w.own[manner][bias] = -1
 	}
 	w.entry[keeping][count], w.frame[keeping][count], w.frame[editing][count] = 1, 1, 1
+}
+
+// handicap makes walks begin at the word's own frames. Edits must then explain its
+// new ones, and so are learned. Else the start turns away from them while they are
+// still random, and in a small treebank never comes back.
+func (w *startWeights) handicap() {
+	const bias = 0
+	for _, weights := range [][]float64{w.escape, w.general[keeping], w.general[editing]} {
+		weights[bias] -= 3
+	}
 }
 
 func dot(weights, traits []float64) (total float64) {

@@ -1,7 +1,7 @@
 package frames
 
 // route is the part of the graph that walks from some frames to some others can
-// use. A walk makes at most two edits, and must halt at a frame that is not
+// use. A walk makes one edit or two, and must halt at a frame that is not
 // listed, so no probability is lost.
 type route struct {
 	sources, targets []int32 // vertices
@@ -78,18 +78,19 @@ func newWalk(a *arcs) *walk {
 
 // forward spreads mass[0], which the caller has set at the sources.
 func (w *walk) forward(r *route) {
-	for edits, links := range [][]int32{r.first, r.second} {
-		from, to := w.mass[edits], w.mass[edits+1]
-		for _, i := range links {
-			l := &w.links[i]
-			to[l.to] += from[l.from] * w.moves[i]
-		}
+	for _, i := range r.first {
+		l := &w.links[i]
+		w.mass[1][l.to] += w.mass[0][l.from] * w.boosts[l.from] * w.moves[i]
+	}
+	for _, i := range r.second {
+		l := &w.links[i]
+		w.mass[2][l.to] += w.mass[1][l.from] * w.moves[i]
 	}
 }
 
 // halted is the mass that ends at a target.
 func (w *walk) halted(target int32, listed []bool) float64 {
-	return (w.mass[0][target]+w.mass[1][target])*w.haltAt(target, listed) + w.mass[2][target]
+	return w.mass[1][target]*w.haltAt(target, listed) + w.mass[2][target]
 }
 
 func (a *arcs) haltAt(vertex int32, listed []bool) float64 {
@@ -104,18 +105,25 @@ func (a *arcs) haltAt(vertex int32, listed []bool) float64 {
 func (w *walk) backward(r *route, listed []bool, u *usage) {
 	for _, target := range r.targets {
 		worth := w.worth[2][target] * w.haltAt(target, listed)
-		if w.worth[0][target], w.worth[1][target] = worth, worth; listed[target] {
-			u.halts[target] += (w.mass[0][target] + w.mass[1][target]) * worth
+		if w.worth[1][target] = worth; listed[target] {
+			u.halts[target] += w.mass[1][target] * worth
 		}
 	}
-	for edits := 1; edits >= 0; edits-- {
-		mass, from, to := w.mass[edits], w.worth[edits], w.worth[edits+1]
-		for _, i := range [][]int32{r.first, r.second}[edits] {
-			l := &w.links[i]
-			worth := w.moves[i] * to[l.to]
-			from[l.from] += worth
-			u.moves[i] += mass[l.from] * worth
-		}
+	take := func(i int32, edits int, probability float64) {
+		l := &w.links[i]
+		worth := probability * w.worth[edits+1][l.to]
+		w.worth[edits][l.from] += worth
+		u.moves[i] += w.mass[edits][l.from] * worth
+	}
+	for _, i := range r.second {
+		take(i, 1, w.moves[i])
+	}
+	for _, i := range r.first {
+		take(i, 0, w.boosts[w.links[i].from]*w.moves[i])
+	}
+	// To forbid halting is to draw again after each halt, so those draws count too.
+	for _, source := range r.sources {
+		u.halts[source] += w.mass[0][source] * w.worth[0][source] * (w.boosts[source] - 1)
 	}
 }
 
@@ -128,6 +136,6 @@ func (w *walk) reset(r *route) {
 		w.mass[1][middle], w.worth[1][middle] = 0, 0
 	}
 	for _, target := range r.targets {
-		w.mass[2][target], w.worth[0][target], w.worth[1][target], w.worth[2][target] = 0, 0, 0, 0
+		w.mass[2][target], w.worth[1][target], w.worth[2][target] = 0, 0, 0
 	}
 }

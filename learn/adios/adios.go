@@ -34,9 +34,8 @@ const (
 	DefaultOverlap                        = 0.65
 )
 
-// mostRounds is a backstop. A round shortens every path that has a pattern, so
-// learners finish long before it.
-const mostRounds = 200
+// usualRounds is about how many a learner needs for one level of significance.
+const usualRounds = 16
 
 // settings are the options, with the defaults filled in.
 type settings struct {
@@ -80,6 +79,8 @@ func newSettings(options model.Options) (settings, error) {
 	return s, nil
 }
 
+func (s settings) steps() int { return usualRounds * len(s.levels) }
+
 // joinsFreely reports whether things that behave alike are joined wherever they stand.
 func (s settings) joinsFreely() bool { return s.Mode == model.ContextFree && !s.Published }
 
@@ -118,11 +119,11 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	}
 	learned, err := fit.Plan[*graph]{
 		Members: cmp.Or(options.Members, s.learners(options.Effort, text.Tokens())),
-		Steps:   mostRounds,
+		Steps:   s.steps(),
 		Start: func(member int) fit.Learner[*graph] {
 			return &learner{settings: s, member: member, graph: newGraph(corpus)}
 		},
-		Load: func(from model.Archive) (*graph, error) { return loadGraph(from, len(corpus.Lexicon.Words)) },
+		Load: func(from model.Archive) (*graph, error) { return loadGraph(from, newGraph(corpus)) },
 		Join: func(graphs []*graph) model.Model { return join(corpus, graphs, s) },
 	}.Run(ctx, run)
 	if m, ok := learned.(*Model); ok && m.Spectrum() == nil {
@@ -131,23 +132,39 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	return learned, err
 }
 
-// learner is one member of the forest. Each of its steps is a round.
+// learner is one member of the forest.
 type learner struct {
 	settings
 	graph  *graph
 	member int
 }
 
+// Step is one round. The last is all those still needed, which are few and quick.
 func (l *learner) Step(step int) {
-	x := newIndex(l.graph)
-	for l.joinsFreely() && freeClasses(l.graph, x) {
-		x = newIndex(l.graph)
+	random := rand.New(rand.NewPCG(l.seed, uint64(l.member)<<32|uint64(step)))
+	for l.round(random); step == l.steps()-1 && !l.isDone(); {
+		l.round(random)
 	}
-	r := newRound(l.graph, x, l.settings, l.logLevel())
-	if !r.run(rand.New(rand.NewPCG(l.seed, uint64(l.member)*mostRounds+uint64(step)))) {
+}
+
+func (l *learner) round(random *rand.Rand) {
+	x := newIndex(l.graph)
+	// New classes make neighbours alike, and so bring more classes to light.
+	for passes := 4; l.joinsFreely() && passes > 0; passes-- {
+		joined := freeClasses(l.graph, x)
+		if joined > 0 {
+			x = newIndex(l.graph)
+		}
+		if joined <= len(l.graph.Text)/1000 {
+			break
+		}
+	}
+	if !newRound(l.graph, x, l.settings, l.logLevel()).run(random) {
 		l.graph.Level++
 	}
 }
+
+func (l *learner) isDone() bool { return l.graph.Level >= len(l.levels) }
 
 // logLevel is the log of the significance that a pattern now needs. Rare patterns
 // split the evidence for loops, and how many are worth having depends on the text, so
@@ -160,7 +177,7 @@ func (l *learner) logLevel() float64 {
 	return logLevel
 }
 
-func (l *learner) Verdict() (converged bool, err error) { return l.graph.Level >= len(l.levels), nil }
+func (l *learner) Verdict() (converged bool, err error) { return l.isDone(), nil }
 
 func (l *learner) Model() *graph { return l.graph.clone() }
 
@@ -169,6 +186,6 @@ func (l *learner) Save(into model.Archive) {
 }
 
 func (l *learner) Restore(from model.Archive) (err error) {
-	l.graph, err = loadGraph(from, l.graph.Words)
+	l.graph, err = loadGraph(from, l.graph)
 	return err
 }

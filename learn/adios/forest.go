@@ -22,6 +22,7 @@ const (
 // any of them does. Patterns and classes that they have in common are written once.
 type forest struct {
 	*readable.Builder
+	spelled  []string         // the text, by origin
 	known    map[string]int32 // symbols, by the key of their parts
 	numbered map[string]int   // by letter
 	share    float64          // of the learner being written
@@ -29,6 +30,10 @@ type forest struct {
 
 func join(corpus *readable.Corpus, graphs []*graph, s settings) model.Model {
 	f := &forest{Builder: readable.NewBuilder(corpus), known: map[string]int32{}, numbered: map[string]int{}, share: 1}
+	f.spelled = []string{""}
+	for _, sentence := range corpus.Sentences {
+		f.spelled = append(append(f.spelled, corpus.Spell(sentence)...), "")
+	}
 	if s.Mode == model.FindWords {
 		f.addWords(corpus, graphs, !s.Published)
 	} else {
@@ -61,7 +66,7 @@ func (f *forest) addLearners(graphs []*graph, folded bool) {
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.nats, b.nats) })
 	for i, e := range entries {
 		f.share = weights[i] / total
-		f.addPaths(e.root, f.addUnits(e.graph, e.graph.uses()))
+		f.addEndings(e.graph, e.root, f.addPaths(e.root, f.addUnits(e.graph, e.graph.uses())))
 	}
 }
 
@@ -111,7 +116,7 @@ func (f *forest) addUnits(g *graph, uses []float64) (symbols []int32) {
 			uses[part], owners[part] = uses[part]+float64(u.Counts[i]), owners[part]+1
 		}
 	}
-	symbols = make([]int32, len(g.Units))
+	symbols = slices.Repeat([]int32{f.Start}, len(g.Units)) // for a unit that is not written
 	var gather func(class unit, counts map[int32]float64)
 	gather = func(class unit, counts map[int32]float64) {
 		for i, part := range class.Parts {
@@ -143,14 +148,19 @@ func (f *forest) addUnits(g *graph, uses []float64) (symbols []int32) {
 				f.add(counts[member], symbols[id], member)
 			}
 		}
+		if symbols[id] != f.Start {
+			for _, seen := range u.Seen {
+				f.addExample(symbols[id], seen[0], seen[1])
+			}
+		}
 	}
 	return symbols
 }
 
 // addPaths writes a rule for each way from the root, or from a state that several
-// edges lead to, up to the next such state or the end.
-func (f *forest) addPaths(root *state, symbols []int32) {
-	rests := map[*state]int32{}
+// edges lead to, up to the next such state or the end. It returns their symbols.
+func (f *forest) addPaths(root *state, symbols []int32) (rests map[*state]int32) {
+	rests = map[*state]int32{root: f.Start}
 	var pending []*state
 	var walk func(parent int32, children []int32, from *state)
 	walk = func(parent int32, children []int32, from *state) {
@@ -177,4 +187,27 @@ func (f *forest) addPaths(root *state, symbols []int32) {
 	for i := 0; i < len(pending); i++ {
 		walk(rests[pending[i]], nil, pending[i])
 	}
+	return rests
+}
+
+// addEndings takes examples of the start and of the rests from a sample of the paths.
+func (f *forest) addEndings(g *graph, root *state, rests map[*state]int32) {
+	const sampledUnits = 20_000
+	step, number := sampleStep(len(g.Text), sampledUnits), 0
+	for start, path := range g.paths() {
+		if number++; number%step != 0 {
+			continue
+		}
+		at := root
+		for i, u := range path {
+			if rest, found := rests[at]; found {
+				f.addExample(rest, g.Origins[start+i], g.Origins[start+len(path)])
+			}
+			at = at.edge(u).to
+		}
+	}
+}
+
+func (f *forest) addExample(symbol, from, to int32) {
+	f.AddExample(f.Symbols[symbol].Name, f.spelled[from:to], 1)
 }

@@ -8,8 +8,9 @@ import (
 
 // freeClasses finds units that can replace each other everywhere, and puts their
 // class in every path. Patterns then grow over whole classes, where a window would
-// have to meet each combination of members. It reports whether it found any.
-func freeClasses(g *graph, x *index) bool {
+// have to meet each combination of members. It counts the places of the units that
+// joined a commoner one.
+func freeClasses(g *graph, x *index) (joined int) {
 	partners := x.partners()
 	headOf, members := make([]int32, len(g.Units)), map[int32][]int32{}
 	for _, u := range slices.SortedFunc(maps.Keys(partners), x.commonerFirst) {
@@ -17,10 +18,8 @@ func freeClasses(g *graph, x *index) bool {
 		head := cmp.Or(headOf[partner], partner)
 		if partner != boundary && x.guard.admits(u, head) {
 			headOf[u], members[head] = head, insert(insert(members[head], head), u)
+			joined += len(x.places(u))
 		}
-	}
-	if len(members) == 0 {
-		return false
 	}
 	classOf := make([]int32, len(g.Units))
 	for _, head := range slices.Sorted(maps.Keys(members)) {
@@ -32,10 +31,11 @@ func freeClasses(g *graph, x *index) bool {
 	for at, u := range g.Text {
 		if class := classOf[u]; class != 0 {
 			g.tally(class, u)
+			g.witness(class, at, 1)
 			g.Text[at] = class
 		}
 	}
-	return true
+	return joined
 }
 
 func (x *index) commonerFirst(u, v int32) int {
@@ -47,7 +47,7 @@ func (x *index) commonerFirst(u, v int32) int {
 func (x *index) partners() map[int32][]int32 {
 	const nearest, most, fewestPlaces = 4, 6, 4
 	places, groups := x.groupByEnds(3)
-	shared := map[[2]int32]int{}
+	shared := make([][]int32, len(x.starts)) // by unit, a commoner one for each pair of neighbours
 	var fillers []int32
 	for low := 0; low < len(places); {
 		group := places[low:groups[places[low]].high]
@@ -63,19 +63,25 @@ func (x *index) partners() map[int32][]int32 {
 				if j >= nearest {
 					j = i - 1 - (j - nearest)
 				}
-				shared[[2]int32{u, fillers[j]}]++
+				shared[u] = append(shared[u], fillers[j])
 			}
 		}
 	}
-	partners := map[int32][]int32{}
-	for pair := range shared {
-		partners[pair[0]] = append(partners[pair[0]], pair[1])
-	}
-	for u, others := range partners {
-		slices.SortFunc(others, func(a, b int32) int {
-			return cmp.Or(cmp.Compare(shared[[2]int32{u, b}], shared[[2]int32{u, a}]), x.commonerFirst(b, a))
-		})
-		partners[u] = others[:min(len(others), most)]
+	partners, times := map[int32][]int32{}, make([]int, len(x.starts))
+	for u, all := range shared {
+		var others []int32
+		for _, v := range all {
+			if times[v]++; times[v] == 1 {
+				others = append(others, v)
+			}
+		}
+		if others != nil {
+			slices.SortFunc(others, func(a, b int32) int { return cmp.Or(cmp.Compare(times[b], times[a]), x.commonerFirst(b, a)) })
+			partners[int32(u)] = others[:min(len(others), most)]
+		}
+		for _, v := range others {
+			times[v] = 0
+		}
 	}
 	return partners
 }
@@ -99,18 +105,19 @@ func (x *index) closest(u int32, others []int32) (best int32) {
 	return best
 }
 
-// covers reports whether v has met most of what u meets in a view.
+// covers reports whether v has met most of what u meets in a view, and at like rates.
+// The rates keep a rare word from joining "the", which has met everything.
 func (x *index) covers(v, u int32, view int) bool {
-	const mostMissed = 0.2
-	own, places := x.guard.company(u, view)
-	other, _ := x.guard.company(v, view)
-	missed := 0.0
+	const mostMissed, leastOverlap = 0.2, 0.4
+	own, placesU := x.guard.company(u, view)
+	other, placesV := x.guard.company(v, view)
+	missed, overlap := 0.0, 0.0
 	for _, t := range own {
-		if _, found := slices.BinarySearchFunc(other, t.seen, func(t tally, seen int64) int { return cmp.Compare(t.seen, seen) }); !found {
-			if missed += t.count; missed > mostMissed*places {
-				return false
-			}
+		if at, found := slices.BinarySearchFunc(other, t.seen, func(t tally, seen int64) int { return cmp.Compare(t.seen, seen) }); found {
+			overlap += min(t.count/placesU, other[at].count/placesV)
+		} else if missed += t.count; missed > mostMissed*placesU {
+			return false
 		}
 	}
-	return true
+	return overlap >= leastOverlap
 }

@@ -18,8 +18,10 @@ const boundary = 0
 type graph struct {
 	Words int     `json:"words"`
 	Units []unit  `json:"units"`
-	Text  []int32 `json:"text"`  // the paths, with a boundary before, between and after them
-	Level int     `json:"level"` // how many levels of significance are done with
+	Text  []int32 `json:"text"` // the paths, with a boundary before, between and after them
+	// Origins says where each unit of the text began when the text was all words.
+	Origins []int32 `json:"origins"`
+	Level   int     `json:"level"` // how many levels of significance are done with
 
 	known map[string]int32 // patterns and classes, by key
 }
@@ -28,6 +30,8 @@ type graph struct {
 type unit struct {
 	Parts  []int32 `json:"parts,omitzero"`  // those of a class are in rising order
 	Counts []int32 `json:"counts,omitzero"` // how often the class stood for each part
+	// Seen has some of the phrases that it stood for, as two origins each.
+	Seen [][2]int32 `json:"seen,omitzero"`
 }
 
 func (u unit) isClass() bool { return u.Counts != nil }
@@ -41,6 +45,10 @@ func newGraph(corpus *readable.Corpus) *graph {
 		}
 		g.Text = append(g.Text, boundary)
 	}
+	g.Origins = make([]int32, len(g.Text))
+	for at := range g.Origins {
+		g.Origins[at] = int32(at)
+	}
 	return g
 }
 
@@ -49,7 +57,7 @@ func (g *graph) clone() *graph {
 	for i := range units {
 		units[i].Counts = slices.Clone(units[i].Counts)
 	}
-	return &graph{Words: g.Words, Units: units, Text: slices.Clone(g.Text), Level: g.Level}
+	return &graph{Words: g.Words, Units: units, Text: slices.Clone(g.Text), Origins: g.Origins, Level: g.Level}
 }
 
 // key spells a pattern or a class, for a map.
@@ -85,6 +93,15 @@ func (g *graph) tally(class, member int32) {
 	g.Units[class].Counts[at]++
 }
 
+// witness keeps the phrase at a place in the text as an example of a unit, unless the
+// unit has enough.
+func (g *graph) witness(id int32, at, length int) {
+	const enough = 32
+	if u := &g.Units[id]; len(u.Seen) < enough {
+		u.Seen = append(u.Seen, [2]int32{g.Origins[at], g.Origins[at+length]})
+	}
+}
+
 // paths yields where each path starts in the text, and its units without boundaries.
 func (g *graph) paths() iter.Seq2[int, []int32] {
 	return func(yield func(int, []int32) bool) {
@@ -103,16 +120,17 @@ const graphName = "graph"
 // Store saves the graph, for a checkpoint.
 func (g *graph) Store(into model.Archive) error { return into.Put(graphName, g) }
 
-func loadGraph(from model.Archive, words int) (*graph, error) {
+// loadGraph reads a graph of the same text as a fresh one.
+func loadGraph(from model.Archive, fresh *graph) (*graph, error) {
 	g, err := from.Get[graph](graphName)
 	if err != nil {
 		return nil, err
 	}
-	if g.Words != words || !g.hasSoundUnits() || !g.hasSoundText() || g.Level < 0 {
+	if g.Words != fresh.Words || !g.hasSoundUnits() || !g.hasSoundText() || !g.hasSoundOrigins(fresh.Origins[len(fresh.Origins)-1]) || g.Level < 0 {
 		return nil, errors.New("a learner's units and paths do not fit the text")
 	}
 	g.known = map[string]int32{}
-	for id := 1 + words; id < len(g.Units); id++ {
+	for id := 1 + g.Words; id < len(g.Units); id++ {
 		g.known[key(g.Units[id].Parts, g.Units[id].isClass())] = int32(id)
 	}
 	return &g, nil
@@ -132,6 +150,15 @@ func (g *graph) hasSoundUnits() bool {
 		}
 	}
 	return len(g.Units) > g.Words
+}
+
+func (g *graph) hasSoundOrigins(last int32) bool {
+	for _, u := range g.Units {
+		if slices.ContainsFunc(u.Seen, func(seen [2]int32) bool { return seen[0] < 0 || seen[0] > seen[1] || seen[1] > last }) {
+			return false
+		}
+	}
+	return len(g.Origins) == len(g.Text) && slices.IsSorted(g.Origins) && g.Origins[0] == 0 && g.Origins[len(g.Origins)-1] == last
 }
 
 func (g *graph) hasSoundText() bool {

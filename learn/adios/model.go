@@ -2,6 +2,7 @@ package adios
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,17 @@ func (m *Model) Describe() model.Description {
 	for _, category := range description.Categories {
 		counts[strings.TrimRight(category.Label, "0123456789")]++
 	}
+	// Every learner has rests of its own, which would crowd out the patterns.
+	rank := func(category model.Category) int {
+		switch {
+		case !category.Phrasal:
+			return 2
+		case strings.HasPrefix(category.Label, restLetter):
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(description.Categories, func(a, b model.Category) int { return rank(a) - rank(b) })
 	description.Facts = append(description.Facts, model.Fact{Name: "learners", Value: strconv.Itoa(m.stored.Learners)})
 	for _, kind := range [][3]string{
 		{patternLetter, "patterns", "a sequence"},

@@ -1,6 +1,7 @@
 package adios
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -64,16 +65,20 @@ func (r *round) run(random *rand.Rand) (changed bool) {
 			changed = true
 		}
 	}
-	text := make([]int32, 0, len(r.graph.Text))
-	for at, u := range r.graph.Text {
-		if pattern := r.rewired[at]; pattern == 0 {
-			text = append(text, u)
-		} else if pattern != inside {
-			text = append(text, pattern)
+	r.shorten()
+	return changed
+}
+
+// shorten puts the round's patterns in the graph's text.
+func (r *round) shorten() {
+	g := r.graph
+	text, origins := make([]int32, 0, len(g.Text)), make([]int32, 0, len(g.Text))
+	for at, u := range g.Text {
+		if pattern := r.rewired[at]; pattern != inside {
+			text, origins = append(text, cmp.Or(pattern, u)), append(origins, g.Origins[at])
 		}
 	}
-	r.graph.Text = text
-	return changed
+	g.Text, g.Origins = text, origins
 }
 
 func (r *round) isFree(start, end int) bool {
@@ -145,6 +150,7 @@ func (r *round) rewire(c candidate) bool {
 	pattern := r.graph.add(parts, false)
 	for _, at := range chosen {
 		r.rewired[at] = pattern
+		r.graph.witness(pattern, at, length)
 		for i := 1; i < length; i++ {
 			r.rewired[at+i] = inside
 		}
@@ -165,6 +171,7 @@ func (r *round) unitOver(matches []int, offset int) int32 {
 	class := r.graph.add(members, true)
 	for _, at := range matches {
 		r.graph.tally(class, r.index.text[at+offset])
+		r.graph.witness(class, at+offset, 1)
 	}
 	return class
 }

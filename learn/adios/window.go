@@ -20,7 +20,7 @@ type windows struct {
 
 const (
 	// mostWindows is the sample taken of the windows that share two ends.
-	mostWindows = 256
+	mostWindows = 64
 	// mostMembers bounds a class that one window makes.
 	mostMembers = 48
 )

@@ -231,9 +231,14 @@ func TestLearnsAgreementAndRecursion(t *testing.T) {
 }
 
 func TestMoreLearnersAcceptNoLess(t *testing.T) {
-	few, many := learn(t, lessons(500, 1), model.Options{Members: 1, Published: true}), learn(t, lessons(500, 1), model.Options{Members: 5, Published: true})
+	random := rand.New(rand.NewPCG(4, 4))
+	sample := func() []string {
+		return slices.Concat(randomLines(random), randomLines(random), randomLines(random), randomLines(random))
+	}
+	lines := sample()
+	few, many := learn(t, lines, model.Options{Members: 1, Published: true}), learn(t, lines, model.Options{Members: 6, Published: true})
 	gained := false
-	for _, line := range lessons(300, 2) {
+	for _, line := range sample() {
 		if accepts(few, line) && !accepts(many, line) {
 			t.Errorf("%q is lost", line)
 		}

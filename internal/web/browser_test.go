@@ -35,10 +35,6 @@ func TestBrowserFromPastedTextToDownloadedModel(t *testing.T) {
 	b.sees("#surprisal label", "bridge")
 	b.admire("parse")
 	best := b.treeShown("#parse-trees")
-	b.reach("#parse-trees :checked")
-	if b.do(chromedp.KeyEvent(kb.ArrowRight)); b.treeShown("#parse-trees") == best {
-		t.Error("the second tree is the same as the first")
-	}
 	b.press("[title$='tree.tex']")
 	if text := string(must(os.ReadFile(b.downloaded("tree.tex")))); !strings.Contains(text, `\begin{forest}`) {
 		t.Errorf("tree.tex holds %s", text)
@@ -49,6 +45,11 @@ func TestBrowserFromPastedTextToDownloadedModel(t *testing.T) {
 	b.admire("categories")
 	b.paste("#filter", "gardener")
 	b.sees("#category-list label", "gardener")
+
+	b.visit("grammar")
+	b.sees("#grammar-lead", "neural-1 has")
+	b.sees("#grammar-trees text", "bridge")
+	b.admire("rules")
 
 	b.visit("generate")
 	b.until(`document.querySelectorAll("#samples li").length == 12`)
@@ -95,6 +96,10 @@ func TestBrowserEditsAGrammar(t *testing.T) {
 	b.visit("grammar")
 	b.sees("#grammar-trees", "2 trees")
 	b.admire("grammar")
+	b.reach("#grammar-trees :checked")
+	if b.do(chromedp.KeyEvent(kb.ArrowRight)); !strings.Contains(b.treeShown("#grammar-trees"), "(NP (NP (Det the) (N pear)) (PP") {
+		t.Errorf("the second tree is %s", b.treeShown("#grammar-trees"))
+	}
 	b.visit("categories")
 	b.sees("#pattern text", "Det")
 	b.admire("pattern")

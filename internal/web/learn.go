@@ -210,5 +210,8 @@ func (l *lesson) try(m *espalier.Model) string {
 	for i := 0; i < len(words) && m.Manifest().Tags; i++ {
 		words[i] += "/" + l.example.Tags[i]
 	}
+	if m.Manifest().Splitting.Characters {
+		return strings.Join(words, "")
+	}
 	return strings.Join(words, " ")
 }

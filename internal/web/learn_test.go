@@ -130,3 +130,15 @@ func TestLearningFromAGrammarDrawsItsCurve(t *testing.T) {
 		t.Errorf("got %+v", last)
 	}
 }
+
+func TestAModelThatCannotRankStillOffersAlternatives(t *testing.T) {
+	c := start(t, Config{Model: induce(t, smallText, espalier.Options{Members: 2, Steps: 1}), ModelName: "raw"})
+	found := c.ask[inspection]("/page/inspect", object{"text": "a cat sees the dog the cat sees a dog."})
+	trees := map[string]bool{}
+	for _, parse := range found.Parses {
+		trees[parse.Tree] = true
+	}
+	if len(trees) < 2 || len(trees) != len(found.Drawings) || found.Spans == "" {
+		t.Errorf("got %d drawings of %v", len(found.Drawings), found.Parses)
+	}
+}

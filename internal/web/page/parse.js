@@ -27,7 +27,8 @@ function present(found) {
 }
 
 function showSurprisal({tokens, surprisal, unknown, next, logprob}) {
-  const tallest = Math.max(...surprisal), scale = Math.max(tallest, 4);
+  // An unknown word pays for its spelling, and would dwarf the others.
+  const tallest = Math.max(...surprisal), scale = Math.max(4, ...surprisal.filter((_, place) => !unknown.includes(place)));
   // Attention goes to where the sentence failed, or else to the greatest surprise.
   const chosen = logprob == null ? Math.max(surprisal.indexOf(null), 0) : surprisal.indexOf(tallest);
   const explain = place => fill($("expected"),
@@ -40,7 +41,7 @@ function showSurprisal({tokens, surprisal, unknown, next, logprob}) {
   fill($("surprisal"), ...surprisal.map((cost, place) => {
     const word = choice("place", place == chosen, () => explain(place),
       h("span.hint", {}, cost?.toFixed(1) ?? (logprob == null && place == chosen ? "∞" : "–")),
-      gauge("span.bar", (cost ?? 0) / scale),
+      gauge("span.bar", Math.min((cost ?? 0) / scale, 1)),
       h("bdi", {}, tokens[place] ?? "(end)"));
     word.classList.toggle("unknown", unknown.includes(place));
     return word;

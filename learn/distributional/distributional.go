@@ -42,7 +42,7 @@ const (
 // Learn returns the grammar of a text's corpus, for other learners to go on from.
 func Learn(ctx context.Context, text *lexicon.Text, corpus *readable.Corpus, options model.Options, run model.Run) (*mdl.Grammar, error) {
 	g := mdl.New(corpus.Sentences, len(corpus.Lexicon.Words))
-	if options.Classes > 0 || len(corpus.Lexicon.Words) > mostPlainWords {
+	if options.Classes > 0 || !text.Tagged && len(corpus.Lexicon.Words) > mostPlainWords {
 		tagger, err := classes.Induce(ctx, text, options.Classes, lexicon.Options{KeepCase: options.KeepCase}, run)
 		if err != nil {
 			return nil, err

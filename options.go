@@ -84,7 +84,7 @@ const (
 
 // settings has a row for each option.
 var settings = slices.Concat(sharedSettings,
-	dependencySettings, adiosSettings, alignmentSettings, latentSettings, dopSettings, framesSettings)
+	dependencySettings, adiosSettings, alignmentSettings, dopSettings, framesSettings)
 
 var sharedSettings = []Setting{
 	wholeSetting(MaxLength, 1, noMost, func(o *Options) *int { return &o.MaxLength },

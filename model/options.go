@@ -57,7 +57,6 @@ type Options struct {
 	DependencyOptions
 	AdiosOptions
 	AlignmentOptions
-	LatentOptions
 	DopOptions
 	FramesOptions
 }

@@ -32,7 +32,8 @@ the treebank, and how much of held-out trees they miss. The method frames also
 learns from CoNLL-U, and from tables of counts.
 
 ` + methodHelp(espalier.Supervised),
-		Example: `  espalier train train.mrg -o pcfg.esp --method pcfg
+		Example: `  espalier train train.mrg -o parser.esp
+  espalier train train.mrg -o pcfg.esp --method pcfg
   espalier train train.mrg -o plain.esp --method pcfg --tags --horizontal all --vertical 1
   espalier train train.mrg -o pcfg.esp --method pcfg --held-out dev.mrg
   espalier train train.conllu -o frames.esp --method frames`,

@@ -1,4 +1,0 @@
-package model
-
-// LatentOptions are for latent.
-type LatentOptions struct{}

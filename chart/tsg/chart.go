@@ -38,6 +38,7 @@ type selection struct {
 	sums    []float64 // the weight of each piece in table
 	slots   []int32
 	numbers []int32 // in table, plus one, of each of the grammar's pieces; zeros between calls
+	taken   []int32 // the pieces that have a number
 	used    []bool  // of each rule
 }
 
@@ -47,7 +48,7 @@ type selection struct {
 func (c *Chart) Load(g *Grammar, forest *Forest, words []int32, lists [][]int32) {
 	c.grammar, c.words = g, words
 	c.table.Reset()
-	c.sums, c.logWeights = c.sums[:0], c.logWeights[:0]
+	c.sums, c.logWeights, c.taken = c.sums[:0], c.logWeights[:0], c.taken[:0]
 	c.numbers, c.used = resized(c.numbers, len(g.Pieces)), zeros(c.used, len(g.Rules))
 	for _, edge := range forest.Edges {
 		c.used[edge.Rule] = true
@@ -59,10 +60,8 @@ func (c *Chart) Load(g *Grammar, forest *Forest, words []int32, lists [][]int32)
 			}
 		}
 	}
-	for _, list := range lists {
-		for _, piece := range list {
-			c.numbers[piece] = 0
-		}
+	for _, piece := range c.taken {
+		c.numbers[piece] = 0
 	}
 	for _, item := range forest.Items {
 		for _, edge := range forest.Edges[item.First:item.Last] {
@@ -96,7 +95,7 @@ func (c *Chart) selectPiece(number int32) {
 		c.sums = append(c.sums, 0)
 	}
 	c.sums[own] += g.Weights[number]
-	c.numbers[number] = own + 1
+	c.numbers[number], c.taken = own+1, append(c.taken, number)
 }
 
 func (c *Chart) layOut() {

@@ -162,17 +162,25 @@ func (s *Survey) listEdges(symbol int32, start, end int, mass, threshold float32
 	}
 	const negligible = 1.0 / 64 // of the threshold
 	var best candidate
+	least := negligible * threshold / mass
 	for split := start + 1; split < end; split++ {
 		leftCell, rightCell := cellOf(start, split), cellOf(split, end)
 		power := s.exponents[leftCell] + s.exponents[rightCell] - s.exponents[cell]
 		factor := simd.PowerOfTwo(min(max(power, -leastPower), 2*leastPower)) / s.row(cell)[symbol]
-		left, right := s.row(leftCell), s.row(rightCell)
-		for _, rule := range u.binaries[symbol] {
-			share := factor * rule.prior * left[rule.Left] * right[rule.Right]
-			if share > best.posterior {
+		left, right, rules := s.row(leftCell), s.row(rightCell), u.inner[symbol]
+		if split == start+1 || split == end-1 {
+			rules = u.binaries[symbol]
+		}
+		for len(rules) > 0 {
+			at, product := firstAbove(rules, left, right, min(least, best.posterior)/factor)
+			if at == len(rules) {
+				break
+			}
+			rule, share := &rules[at], factor*product
+			if rules = rules[at+1:]; share > best.posterior {
 				best = candidate{rule.number, int32(split), share}
 			}
-			if share*mass < negligible*threshold {
+			if share < least {
 				continue
 			}
 			posterior := min(share, 1) * mass
@@ -187,4 +195,18 @@ func (s *Survey) listEdges(symbol int32, start, end int, mass, threshold float32
 		s.candidates = append(s.candidates, best)
 		s.reached[cellOf(start, int(best.split))], s.reached[cellOf(int(best.split), end)] = true, true
 	}
+}
+
+// firstAbove finds the first rule whose product with its children exceeds a bar. Most
+// of a descent is spent here, and a loop of its own keeps to registers.
+//
+//go:noinline
+func firstAbove(rules []coarseRule, left, right []float32, bar float32) (at int, product float32) {
+	for at := range rules {
+		rule := &rules[at]
+		if product := rule.prior * left[rule.Left] * right[rule.Right]; product > bar {
+			return at, product
+		}
+	}
+	return len(rules), 0
 }

@@ -26,6 +26,7 @@ type Guide struct {
 	refined    groups // the grammar's rules of each coarse one
 	ruleOf     []int32
 	binaries   [][]coarseRule // by parent
+	inner      [][]coarseRule // the same, with only the rules that need no child to be a word
 	unaries    [][]coarseRule // by parent
 	unaryOrder []int32        // the parents of unary rules, children first but for cycles
 	// The binary rules with two wide children, and by its child those with one that
@@ -112,7 +113,7 @@ func (u *Guide) numberSymbols() {
 }
 
 func (u *Guide) fileRules() {
-	for _, lists := range []*[][]coarseRule{&u.binaries, &u.unaries, &u.wordLeft, &u.wordRight} {
+	for _, lists := range []*[][]coarseRule{&u.binaries, &u.inner, &u.unaries, &u.wordLeft, &u.wordRight} {
 		*lists = make([][]coarseRule, u.width)
 	}
 	likeliestFirst := slices.SortedStableFunc(slices.Values(u.rules), func(a, b coarseRule) int { return cmp.Compare(b.prior, a.prior) })
@@ -128,7 +129,7 @@ func (u *Guide) fileRules() {
 		case int(rule.Right) >= u.wide:
 			u.wordRight[rule.Right] = append(u.wordRight[rule.Right], rule)
 		default:
-			u.widePairs = append(u.widePairs, rule)
+			u.widePairs, u.inner[rule.Parent] = append(u.widePairs, rule), append(u.inner[rule.Parent], rule)
 		}
 		u.binaries[rule.Parent] = append(u.binaries[rule.Parent], rule)
 	}
@@ -152,7 +153,8 @@ func (u *Guide) fileRules() {
 // Refine returns the trees of the grammar's own symbols that lie within a coarse
 // forest, or nil if there are none.
 func (u *Guide) Refine(coarse *Forest, words [][]Tagging) *Forest {
-	rules, fine := u.grammar.Rules, &Forest{Symbols: u.grammar.Symbols}
+	const edgesEach = 4 // about what the default contexts make of a coarse edge
+	rules, fine := u.grammar.Rules, &Forest{Symbols: u.grammar.Symbols, Edges: make([]Edge, 0, edgesEach*len(coarse.Edges))}
 	// For each coarse item, the fine one of each variant.
 	first, items := make([]int32, len(coarse.Items)), []int32{}
 	var byParent [][]Edge

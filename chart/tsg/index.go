@@ -1,5 +1,7 @@
 package tsg
 
+import "slices"
+
 // Index finds the pieces that a sentence may be able to use.
 type Index struct {
 	implicit bool
@@ -7,9 +9,14 @@ type Index struct {
 	groups groups
 }
 
-// NewIndex files each piece under the last in number of the words that it needs,
-// which serves best if the commonest words come first.
+// NewIndex files the pieces of a grammar over so many words.
 func NewIndex(g *Grammar, words int) *Index {
+	return &Index{implicit: g.Implicit, groups: groupBy(g.keys(), words+1)}
+}
+
+// keys gives each piece the last in number of the words that it needs, counting from
+// one. That serves best if the commonest words come first.
+func (g *Grammar) keys() []int32 {
 	keys := make([]int32, len(g.Pieces))
 	for i, piece := range g.Pieces {
 		if g.Rules[piece.Rule].Lexical() {
@@ -21,7 +28,17 @@ func NewIndex(g *Grammar, words int) *Index {
 			}
 		}
 	}
-	return &Index{implicit: g.Implicit, groups: groupBy(keys, words+1)}
+	return keys
+}
+
+// filingOrder lists the pieces, each after its parts, so that those which a sentence
+// needs lie together. Fetching them would otherwise take longer than parsing.
+func (g *Grammar) filingOrder() []int32 {
+	keys := make([]int32, len(g.Pieces))
+	if !g.Implicit {
+		keys = g.keys()
+	}
+	return groupBy(keys, int(slices.Max(append(keys, 0)))+1).members
 }
 
 // For lists the pieces for some words, each piece after its parts. Words below zero

@@ -27,7 +27,12 @@ func distinct(numbers []int32) []int32 {
 }
 
 // resized returns n arbitrary values, in the buffer's memory if that is enough.
-func resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+func resized[T any](buffer []T, n int) []T {
+	if n > cap(buffer) {
+		return make([]T, n, n+n/4)
+	}
+	return buffer[:n]
+}
 
 // zeros is resized, to zeros.
 func zeros[T any](buffer []T, n int) []T {

@@ -34,7 +34,15 @@ func (g *Grammar) Store(into model.Archive) error {
 		return fmt.Errorf("the grammar has %d fragments and parts of them, and a model holds at most %d", len(g.Pieces), MaxPieces)
 	}
 	rows := make([]float32, 0, rowLength*len(g.Pieces))
-	for i, piece := range g.Pieces {
+	numbers := make([]int32, len(g.Pieces))
+	for number, i := range g.filingOrder() {
+		piece := g.Pieces[i]
+		numbers[i] = int32(number)
+		for side, child := range g.Parts(i) {
+			if child != Site {
+				piece.Children[side] = numbers[child]
+			}
+		}
 		logWeight := max(math.Log(g.Weights[i]), logOfZero)
 		rough := float32(logWeight)
 		rows = append(rows, float32(piece.Rule), float32(piece.Children[0]), float32(piece.Children[1]),

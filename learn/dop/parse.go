@@ -34,9 +34,12 @@ func pruningFor(effort model.Effort) pruning {
 // retry is for a sentence that the first pruning leaves without a tree.
 var retry = pruning{1e-6, 1e-6}
 
-// mostNumbers bounds a chart, to 200 MB with its outside scores. A forest that needs
-// more is pruned harder.
-const mostNumbers = 12_000_000
+// A forest is pruned harder if it needs more numbers than these in a chart, which with
+// outside scores are 200 MB, or has more edges before the guide's second pass.
+const mostNumbers, mostEdges = 12_000_000, 50_000
+
+// usualLength is where the first pass starts to prune harder, to keep its time in bounds.
+const usualLength = 50
 
 // Objectives names the ideas of the best tree, the default first.
 func (p parser) Objectives() []string { return tsg.Objectives() }
@@ -96,10 +99,12 @@ func (p parser) search(tokens []string, accept func(*tsg.Chart, *tsg.Forest) boo
 	c.survey.Fill(m.guide, taggings)
 	var rough *tsg.Forest
 	for _, least := range []pruning{pruningFor(m.Effort), retry} {
+		least.coarse *= max(1, float64(len(tokens)*len(tokens))/(usualLength*usualLength))
 		coarse := c.survey.Forest(least.coarse)
 		if coarse == nil {
 			continue
 		}
+		coarse = pruneUntil(coarse, least.coarse, func(f *tsg.Forest) bool { return len(f.Edges) <= mostEdges })
 		rough = cmp.Or(rough, coarse)
 		if fine := m.guide.Refine(coarse, taggings); fine != nil && accept(&c.chart, m.load(&c.chart, fine, words, least.fine)) {
 			return
@@ -128,14 +133,17 @@ func (p parser) search(tokens []string, accept func(*tsg.Chart, *tsg.Forest) boo
 
 // load prunes a forest until its chart is small enough, and readies the chart.
 func (m *Model) load(chart *tsg.Chart, forest *tsg.Forest, words []int32, threshold float64) *tsg.Forest {
-	posteriors := forest.Posteriors()
-	pruned := forest.Prune(posteriors, threshold)
-	chart.Load(m.grammar, pruned, words, m.index.For(words))
-	for threshold < 1 && chart.Size(pruned) > mostNumbers {
+	forest = forest.Prune(forest.Posteriors(), threshold)
+	chart.Load(m.grammar, forest, words, m.index.For(words))
+	return pruneUntil(forest, threshold, func(f *tsg.Forest) bool { return chart.Size(f) <= mostNumbers })
+}
+
+func pruneUntil(forest *tsg.Forest, threshold float64, fits func(*tsg.Forest) bool) *tsg.Forest {
+	for threshold < 1 && !fits(forest) {
 		threshold *= 2
-		pruned = forest.Prune(posteriors, threshold)
+		forest = forest.Prune(forest.Posteriors(), threshold)
 	}
-	return pruned
+	return forest
 }
 
 func roughNodes(forest *tsg.Forest, tokens []string) []*tree.Node {

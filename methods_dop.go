@@ -55,7 +55,7 @@ var dopMethods = []Method{
 		Name:         "dop-abl",
 		Kind:         Unsupervised,
 		Summary:      "a fragment grammar chooses among the hypotheses of abl",
-		Citation:     `van Zaanen 2002, "Bootstrapping Structure into Language: Alignment-Based Learning"`,
+		Citation:     `van Zaanen 2000, "ABL: Alignment-Based Learning"`,
 		Capabilities: []Capability{Parsing, Describing},
 		Options:      []Option{Alignment, Incremental, Iterations, MaxFrontier, MaxLength, KeepCase, PlainPunctuation},
 		induce:       udop.InduceAligned,

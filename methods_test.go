@@ -51,6 +51,9 @@ func learn(t *testing.T, method Method) (learned *Model, err error) {
 	if method.Takes(Iterations) {
 		options.Iterations = 3
 	}
+	if method.Takes(Estimator) {
+		options.Estimator = model.MaximumLikelihood // the one that iterates
+	}
 	if method.Takes(Restarts) {
 		options.Restarts = 2
 	}

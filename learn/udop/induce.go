@@ -1,7 +1,7 @@
 // Package udop learns fragment grammars from text alone: from all the binary trees of
 // each sentence (Bod 2006, "An All-Subtrees Approach to Unsupervised Parsing"), or from
-// those that alignment suggests (van Zaanen 2002, "Bootstrapping Structure into
-// Language"). Fragments are counted exactly, and no tree is ever listed or sampled.
+// those that alignment suggests (van Zaanen 2000, "ABL: Alignment-Based Learning").
+// Fragments are counted exactly, and no tree is ever listed or sampled.
 package udop
 
 import (

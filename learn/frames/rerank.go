@@ -11,12 +11,9 @@ import (
 )
 
 // Frames make a tree from the top down: each label chooses its head word, and the
-// word its frame. A tree's score is the parser's log probability plus a share of
-// that model's. The shares were chosen on parts of training data.
-const (
-	wordShare  = 0.5
-	frameShare = 0.5
-)
+// word its frame. A tree's score is a weighted mean of its log probabilities under
+// that model and the parser. The weight was chosen on parts of training data.
+const frameWeight = 0.5
 
 // CanRerank says why the model cannot judge a parser's trees, if it cannot.
 func (m *Model) CanRerank() error {
@@ -48,13 +45,13 @@ func (m *Model) Rerank(parses []model.Parse) (reranked []model.Parse, posteriors
 	}
 	scores, order, known := make([]float64, len(parses)), make([]int, len(parses)), map[[3]string]float64{}
 	for i, parse := range parses {
-		scores[i], order[i] = parse.LogProb, i
+		scores[i], order[i] = (1-frameWeight)*parse.LogProb, i
 		for _, entry := range m.fromTree(parse.Tree, tags) {
 			key := [3]string{entry.Word, entry.Left, entry.Frame}
 			score, found := known[key]
 			if !found {
 				word, frame := m.logProbabilities(entry)
-				score = wordShare*word + frameShare*frame
+				score = frameWeight * (word + frame)
 				known[key] = score
 			}
 			scores[i] += score

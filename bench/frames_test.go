@@ -1,41 +1,53 @@
 package bench
 
 import (
+	"math"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/eval"
 	"github.com/espalier-nlp/espalier/learn/frames"
 	"github.com/espalier-nlp/espalier/model"
 )
+
+func stopAt(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func trainedOn(b *testing.B, name string, options espalier.Options) *espalier.Model {
+	reader, err := corpus.Open(filepath.Join(setting(b, "ESPALIER_DATA", "the folder of corpora"), name), corpus.ReadOptions{})
+	stopAt(b, err)
+	defer reader.Close()
+	learned, err := espalier.Train(b.Context(), reader.All(), options, espalier.Run{Threads: 2})
+	stopAt(b, err)
+	return learned
+}
 
 // BenchmarkFramePerplexity gives how far, in percent, the transformation model is
 // below the bigram, and the averaged model below the best hybrid.
 func BenchmarkFramePerplexity(b *testing.B) {
 	const craftTarget = 15
 	extractor, err := frames.NewExtractor(model.Options{}, false)
-	if err != nil {
-		b.Fatal(err)
-	}
+	stopAt(b, err)
 	for _, name := range []string{"craft", "wsj", "gum"} {
 		b.Run(name, func(b *testing.B) {
 			var entries [2][]frames.Entry
 			for i, part := range []string{"train.mrg", "dev.mrg"} {
 				for _, sentence := range sentencesOf(b, filepath.Join(name, part)) {
 					some, err := extractor.Entries(sentence)
-					if err != nil {
-						b.Fatal(err)
-					}
+					stopAt(b, err)
 					entries[i] = append(entries[i], some...)
 				}
 			}
 			for b.Loop() {
 				c, err := frames.Compare(b.Context(), entries[0], entries[1], "S", model.Options{}, model.Run{})
-				if err != nil {
-					b.Fatal(err)
-				}
+				stopAt(b, err)
 				for winner, baseline := range map[string]string{"transformation": "bigram", "averaged": "hybrid"} {
 					gain := 100 - 100**c.Perplexity[winner] / *c.Perplexity[baseline]
 					if b.ReportMetric(gain, "%-below-"+baseline); name == "craft" && gain < craftTarget {
@@ -51,30 +63,20 @@ func BenchmarkFramePerplexity(b *testing.B) {
 // loading included, and later ones for words not asked about before.
 func BenchmarkFrames(b *testing.B) {
 	const trainingTarget, predictionTarget = 3 * time.Minute, 50 * time.Millisecond
-	must := func(err error) {
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
-	reader, err := corpus.Open(filepath.Join(setting(b, "ESPALIER_DATA", "the folder of corpora"), "craft/train.mrg"), corpus.ReadOptions{})
-	must(err)
-	defer reader.Close()
 	start, path := time.Now(), filepath.Join(b.TempDir(), "frames.esp")
-	learned, err := espalier.Train(b.Context(), reader.All(), espalier.Options{Method: "frames"}, espalier.Run{Threads: 2})
-	must(err)
-	must(espalier.Save(path, learned))
+	stopAt(b, espalier.Save(path, trainedOn(b, "craft/train.mrg", espalier.Options{Method: "frames"})))
 	training := time.Since(start)
 
 	var lexicon *frames.Model
 	predict := func(word string) {
 		_, err := lexicon.Predict(word, "", 20)
-		must(err)
+		stopAt(b, err)
 	}
 	start = time.Now()
-	learned, err = espalier.Load(path)
-	must(err)
+	learned, err := espalier.Load(path)
+	stopAt(b, err)
 	lexicon, err = learned.Frames()
-	must(err)
+	stopAt(b, err)
 	predict("suggest")
 	first := time.Since(start)
 
@@ -93,4 +95,66 @@ func BenchmarkFrames(b *testing.B) {
 	if each := b.Elapsed() / time.Duration(b.N); training > trainingTarget || each > predictionTarget {
 		b.Errorf("training takes %v, and a prediction %v", training, each)
 	}
+}
+
+// BenchmarkFramesAtWork reranks the trees of pcfg on wsj, before and after a round
+// of learning from raw text. Perplexity is that of dev's S frames.
+func BenchmarkFramesAtWork(b *testing.B) {
+	const candidates, longestRaw = 50, 25
+	parser, dev := trainedOn(b, "wsj/train.mrg", espalier.Options{Method: "pcfg"}), sentencesOf(b, "wsj/dev.mrg")
+	treesOf := func(sentence corpus.Sentence) []model.Parse {
+		parses, err := parser.Parses(corpus.Sentence{Tokens: sentence.Tokens}, candidates)
+		stopAt(b, err)
+		return parses
+	}
+	var lists [][]model.Parse
+	for _, sentence := range dev {
+		lists = append(lists, treesOf(sentence))
+	}
+	reportF1 := func(name string, order func([]model.Parse) ([]model.Parse, []float64)) {
+		var predicted []corpus.Sentence
+		for i, sentence := range dev {
+			parses, _ := order(lists[i])
+			predicted = append(predicted, sentence.WithTree(parses[0].Tree))
+		}
+		report, err := eval.Labels(dev, predicted, eval.LabelOptions{})
+		stopAt(b, err)
+		b.ReportMetric(float64(report.F1), "F1-"+name)
+	}
+	round := func(name string, counts []model.FrameCount) *frames.Model {
+		lexicon, err := trainedOn(b, "wsj/train.mrg", espalier.Options{Method: "frames", FrameCounts: &counts}).Frames()
+		stopAt(b, err)
+		reportF1(name, lexicon.Rerank)
+		b.ReportMetric(clausePerplexity(b, lexicon, dev), "perplexity-"+name)
+		return lexicon
+	}
+	for b.Loop() {
+		reportF1("parser", func(parses []model.Parse) ([]model.Parse, []float64) { return parses, nil })
+		lexicon := round("first", nil)
+		var counts []model.FrameCount
+		for _, sentence := range sentencesOf(b, "wsj/extra.tagged") {
+			if len(sentence.Tokens) <= longestRaw {
+				for _, entry := range lexicon.Expected(lexicon.Rerank(treesOf(sentence))) {
+					counts = append(counts, model.FrameCount{Word: entry.Word, Left: entry.Left, Frame: entry.Frame, Count: entry.Count})
+				}
+			}
+		}
+		round("second", counts)
+	}
+}
+
+func clausePerplexity(b *testing.B, lexicon *frames.Model, sentences []corpus.Sentence) float64 {
+	var logSum, count float64
+	for _, sentence := range sentences {
+		entries, err := lexicon.Entries(sentence)
+		stopAt(b, err)
+		for _, entry := range entries {
+			if entry.Left == "S" {
+				logProb, err := lexicon.LogProbability(entry.Word, entry.Left, entry.Frame)
+				stopAt(b, err)
+				logSum, count = logSum+logProb, count+1
+			}
+		}
+	}
+	return math.Exp(-logSum / count)
 }

@@ -37,6 +37,10 @@ const (
 // usualRounds is about how many a learner needs for one level of significance.
 const usualRounds = 16
 
+// Within a sweep, a path without a pattern is not searched again until it changes.
+// Changes to other paths may give it one, which a second sweep finds.
+const sweepsPerLevel = 2
+
 // settings are the options, with the defaults filled in.
 type settings struct {
 	model.AdiosOptions
@@ -150,27 +154,29 @@ func (l *learner) Step(step int) {
 func (l *learner) round(random *rand.Rand) {
 	x := newIndex(l.graph)
 	// New classes make neighbours alike, and so bring more classes to light.
-	for passes := 4; l.joinsFreely() && passes > 0; passes-- {
+	for passes := 4; l.joinsFreely() && passes > 0 && l.graph.isAstir(); passes-- {
 		joined := freeClasses(l.graph, x)
 		if joined > 0 {
 			x = newIndex(l.graph)
 		}
-		if joined <= len(l.graph.Text)/1000 {
+		if joined <= len(l.graph.Text)/100 {
 			break
 		}
+		clear(l.graph.Barren)
 	}
 	if !newRound(l.graph, x, l.settings, l.logLevel()).run(random) {
-		l.graph.Level++
+		l.graph.Sweep++
+		clear(l.graph.Barren)
 	}
 }
 
-func (l *learner) isDone() bool { return l.graph.Level >= len(l.levels) }
+func (l *learner) isDone() bool { return l.graph.Sweep >= sweepsPerLevel*len(l.levels) }
 
 // logLevel is the log of the significance that a pattern now needs. Rare patterns
 // split the evidence for loops, and how many are worth having depends on the text, so
 // learners that make loops take it in turn to the powers 1, 2, 4, 8, 16 and 32.
 func (l *learner) logLevel() float64 {
-	logLevel := math.Log(l.levels[min(l.graph.Level, len(l.levels)-1)])
+	logLevel := math.Log(l.levels[min(l.graph.Sweep/sweepsPerLevel, len(l.levels)-1)])
 	if l.joinsFreely() {
 		return math.Ldexp(logLevel, l.member%6)
 	}

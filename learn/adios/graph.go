@@ -21,7 +21,9 @@ type graph struct {
 	Text  []int32 `json:"text"` // the paths, with a boundary before, between and after them
 	// Origins says where each unit of the text began when the text was all words.
 	Origins []int32 `json:"origins"`
-	Level   int     `json:"level"` // how many levels of significance are done with
+	// Barren marks the units of the text that were searched in vain in this sweep.
+	Barren []bool `json:"barren"`
+	Sweep  int    `json:"sweep"` // how many are over; a sweep is rounds up to one that finds nothing
 
 	known map[string]int32 // patterns and classes, by key
 }
@@ -45,7 +47,7 @@ func newGraph(corpus *readable.Corpus) *graph {
 		}
 		g.Text = append(g.Text, boundary)
 	}
-	g.Origins = make([]int32, len(g.Text))
+	g.Origins, g.Barren = make([]int32, len(g.Text)), make([]bool, len(g.Text))
 	for at := range g.Origins {
 		g.Origins[at] = int32(at)
 	}
@@ -57,7 +59,7 @@ func (g *graph) clone() *graph {
 	for i := range units {
 		units[i].Counts = slices.Clone(units[i].Counts)
 	}
-	return &graph{Words: g.Words, Units: units, Text: slices.Clone(g.Text), Origins: g.Origins, Level: g.Level}
+	return &graph{Words: g.Words, Units: units, Text: slices.Clone(g.Text), Origins: g.Origins, Barren: slices.Clone(g.Barren), Sweep: g.Sweep}
 }
 
 // key spells a pattern or a class, for a map.
@@ -102,6 +104,17 @@ func (g *graph) witness(id int32, at, length int) {
 	}
 }
 
+// isAstir reports whether enough of the text is new to hold new classes.
+func (g *graph) isAstir() bool {
+	fresh := 0
+	for at, barren := range g.Barren {
+		if !barren && g.Text[at] != boundary && g.Text[at-1] != boundary {
+			fresh++
+		}
+	}
+	return fresh >= len(g.Text)/50
+}
+
 // paths yields where each path starts in the text, and its units without boundaries.
 func (g *graph) paths() iter.Seq2[int, []int32] {
 	return func(yield func(int, []int32) bool) {
@@ -126,7 +139,7 @@ func loadGraph(from model.Archive, fresh *graph) (*graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	if g.Words != fresh.Words || !g.hasSoundUnits() || !g.hasSoundText() || !g.hasSoundOrigins(fresh.Origins[len(fresh.Origins)-1]) || g.Level < 0 {
+	if g.Words != fresh.Words || !g.hasSoundUnits() || !g.hasSoundText() || !g.hasSoundOrigins(fresh.Origins[len(fresh.Origins)-1]) || len(g.Barren) != len(g.Text) || g.Sweep < 0 {
 		return nil, errors.New("a learner's units and paths do not fit the text")
 	}
 	g.known = map[string]int32{}

@@ -19,7 +19,7 @@ type round struct {
 	windows *windows // nil if there are to be no classes
 
 	rewired []int32         // by place: 0, the pattern that now starts there, or inside
-	tried   map[string]bool // search paths, and patterns
+	tried   map[string]bool // patterns
 	path    []slot
 }
 
@@ -55,14 +55,22 @@ func (r *round) run(random *rand.Rand) (changed bool) {
 			}
 		}
 	}
+	stretches = slices.DeleteFunc(stretches, func(stretch [2]int) bool { return !slices.Contains(r.graph.Barren[stretch[0]:stretch[1]], false) })
+	barren := map[string]bool{} // of each distinct stretch searched
 	random.Shuffle(len(stretches), func(i, j int) { stretches[i], stretches[j] = stretches[j], stretches[i] })
 	for _, stretch := range stretches {
 		start, end := stretch[0], stretch[1]
-		if !r.isFree(start, end) || !r.isNew(key(r.index.text[start-1:end+1], true)) {
+		if !r.isFree(start, end) {
 			continue
 		}
-		if best := r.search(start, end); best.slots != nil && r.rewire(best) {
-			changed = true
+		name := key(r.index.text[start-1:end+1], false)
+		if _, searched := barren[name]; !searched {
+			best := r.search(start, end)
+			barren[name] = best.slots == nil
+			changed = best.slots != nil && r.rewire(best) || changed
+		}
+		for at := start; at < end && barren[name]; at++ {
+			r.graph.Barren[at] = true
 		}
 	}
 	r.shorten()
@@ -76,21 +84,14 @@ func (r *round) shorten() {
 	for at, u := range g.Text {
 		if pattern := r.rewired[at]; pattern != inside {
 			text, origins = append(text, cmp.Or(pattern, u)), append(origins, g.Origins[at])
+			g.Barren[len(text)-1] = g.Barren[at] && pattern == 0
 		}
 	}
-	g.Text, g.Origins = text, origins
+	g.Text, g.Origins, g.Barren = text, origins, g.Barren[:len(text)]
 }
 
 func (r *round) isFree(start, end int) bool {
 	return !slices.ContainsFunc(r.rewired[start:end], func(mark int32) bool { return mark != 0 })
-}
-
-func (r *round) isNew(name string) bool {
-	if r.tried[name] {
-		return false
-	}
-	r.tried[name] = true
-	return true
 }
 
 // search finds the leading pattern of a stretch, plain or generalised.
@@ -126,9 +127,11 @@ func (r *round) rewire(c candidate) bool {
 	for _, s := range c.slots {
 		spelling = append(append(spelling, s...), boundary)
 	}
-	if !r.isNew(key(spelling, false)) {
+	name := key(spelling, false)
+	if r.tried[name] {
 		return false
 	}
+	r.tried[name] = true
 	length, matches := len(c.slots), r.index.matches(c.slots)
 	all := len(matches)
 	matches = slices.DeleteFunc(matches, func(at int32) bool { return !r.isFree(int(at), int(at)+length) })

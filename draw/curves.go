@@ -3,6 +3,7 @@ package draw
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // Curves is a line chart, such as a learning curve.
@@ -73,7 +74,7 @@ func (c Curves) Text(width int) string {
 	for _, t := range p.x.ticks {
 		g.put("┬", left+1+along(t.share, length), height+1)
 	}
-	legend := ""
+	var legend strings.Builder
 	for number, series := range p.series {
 		sign, points := signs[number%len(signs)], p.trace(series, point{left + 1, 0}, length, height)
 		for i, to := range points {
@@ -86,12 +87,12 @@ func (c Curves) Text(width int) string {
 			g.put(sign, to.x, to.y)
 		}
 		if series.Name != "" {
-			legend += Clip(sign+" "+series.Name, width) + "\n"
+			legend.WriteString(Clip(sign+" "+series.Name, width) + "\n")
 		}
 	}
 	var name row
 	name.centre(Clip(c.X, length), left+1+length/2)
-	return captionText(c.Caption, width) + captionText(c.Y, width) + g.String() + p.x.ruler(left+1, length, width) + string(name.text) + "\n" + legend
+	return captionText(c.Caption, width) + captionText(c.Y, width) + g.String() + p.x.ruler(left+1, length, width) + string(name.text) + "\n" + legend.String()
 }
 
 func (c Curves) scene(int) *scene {

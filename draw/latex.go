@@ -79,28 +79,29 @@ const latexSymbol = `% A symbol, or its code where the font lacks it.
 `
 
 func (d *latexDocument) preamble() string {
-	text := latexOpening
+	var text strings.Builder
+	text.WriteString(latexOpening)
 	for _, name := range slices.Sorted(maps.Keys(d.packages)) {
-		text += "\\usepackage{" + name + "}\n" + onlyIf(name == "forest", "\\useforestlibrary{edges}\n")
+		text.WriteString("\\usepackage{" + name + "}\n" + onlyIf(name == "forest", "\\useforestlibrary{edges}\n"))
 	}
 	for _, ink := range slices.Sorted(maps.Keys(d.colours)) {
-		text += fmt.Sprintf("\\definecolor{%s}{HTML}{%s}\n", inks[ink].name, inks[ink].colour)
+		text.WriteString(fmt.Sprintf("\\definecolor{%s}{HTML}{%s}\n", inks[ink].name, inks[ink].colour))
 	}
 	if d.beyond {
-		text += latexUnknownCharacters
+		text.WriteString(latexUnknownCharacters)
 	}
 	if len(d.fonts) > 0 {
-		text += latexScriptFont
+		text.WriteString(latexScriptFont)
 	}
 	if d.fonts[symbols] {
-		text += latexSymbol
+		text.WriteString(latexSymbol)
 	}
 	for _, s := range scripts {
 		if d.fonts[s] {
-			text += fmt.Sprintf("\\scriptfamily\\in%s{%s}{%s}\n", s.name, s.font, s.features)
+			text.WriteString(fmt.Sprintf("\\scriptfamily\\in%s{%s}{%s}\n", s.name, s.font, s.features))
 		}
 	}
-	return text
+	return text.String()
 }
 
 // script is characters that the main font lacks, and a font that has them.

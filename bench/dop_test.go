@@ -1,3 +1,5 @@
+//go:build unix
+
 package bench
 
 import (
@@ -5,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
@@ -13,102 +14,93 @@ import (
 	"github.com/espalier-nlp/espalier/model"
 )
 
-// fragmentGrammar trains on one thread, reports the costs, and returns the model as loaded.
-func fragmentGrammar(b *testing.B, treebank string, options espalier.Options) *espalier.Model {
-	must := func(err error) {
-		if err != nil {
-			b.Fatal(err)
-		}
+func orFatal(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
 	}
-	trees, path, start := sentencesOf(b, treebank+"/train.mrg"), filepath.Join(b.TempDir(), "m.esp"), time.Now()
-	learned, err := espalier.Train(b.Context(), func(yield func(corpus.Sentence, error) bool) {
-		for _, sentence := range trees {
-			if !yield(sentence, nil) {
-				return
-			}
-		}
-	}, options, espalier.Run{Threads: 1})
-	must(err)
-	b.ReportMetric(time.Since(start).Seconds(), "train-s")
-	must(espalier.Save(path, learned))
-	file, err := os.Stat(path)
-	must(err)
-	b.ReportMetric(float64(file.Size())/1e6, "MB")
-	start = time.Now()
-	loaded, err := espalier.Load(path)
-	must(err)
-	b.ReportMetric(time.Since(start).Seconds(), "load-s")
-	b.ReportMetric(0, "ns/op")
-	return loaded
 }
 
-// parseWords returns the trees, and the seconds that they took.
-func parseWords(b *testing.B, m *espalier.Model, sentences ...corpus.Sentence) (parsed []corpus.Sentence, seconds float64) {
-	start := time.Now()
-	for _, sentence := range sentences {
-		parse, err := m.Parse(sentence)
-		if err != nil {
-			b.Fatal(err)
-		}
-		parsed = append(parsed, corpus.Sentence{Tokens: sentence.Tokens, Tree: parse.Tree})
+// fragmentGrammar times training and loading, and returns the model.
+func fragmentGrammar(b *testing.B, treebank string, options espalier.Options) (m *espalier.Model) {
+	trees, path := filepath.Join(setting(b, "ESPALIER_DATA", "the folder of corpora"), treebank, "train.mrg"), filepath.Join(b.TempDir(), "m.esp")
+	train := func(b *testing.B) {
+		reader, err := corpus.Open(trees, corpus.ReadOptions{})
+		orFatal(b, err)
+		defer reader.Close()
+		m, err = espalier.Train(b.Context(), reader.All(), options, espalier.Run{})
+		orFatal(b, err)
+		orFatal(b, espalier.Save(path, m))
 	}
-	return parsed, time.Since(start).Seconds()
+	if b.Run("train", func(b *testing.B) { processorTime(b, func() { train(b) }) }); m == nil {
+		train(b) // the pattern left it out
+	}
+	b.Run("load", func(b *testing.B) {
+		processorTime(b, func() {
+			_, err := espalier.Load(path)
+			orFatal(b, err)
+		})
+		file, err := os.Stat(path)
+		orFatal(b, err)
+		b.ReportMetric(float64(file.Size())/(1<<20), "MB")
+	})
+	return m
 }
 
-func BenchmarkDopEstimators(b *testing.B) {
-	gold := sentencesOf(b, "wsj/dev.mrg")
-	rows := []espalier.Options{{Method: "double-dop"}, {Method: "dop", MaxDepth: 3}}
+func timeParsing(b *testing.B, m *espalier.Model, sentences ...corpus.Sentence) []corpus.Sentence {
+	parsed := make([]corpus.Sentence, len(sentences))
+	processorTime(b, func() {
+		for i, sentence := range sentences {
+			parse, err := m.Parse(sentence)
+			orFatal(b, err)
+			parsed[i].Tree = parse.Tree
+		}
+	})
+	return parsed
+}
+
+// BenchmarkDopTable has every estimator and objective on wsj.
+func BenchmarkDopTable(b *testing.B) {
+	gold, rows := sentencesOf(b, "wsj/dev.mrg"), []espalier.Options{{Method: "double-dop"}}
 	for _, estimator := range []model.Estimator{
 		model.Bonnema, model.RelativeFrequency, model.EqualWeights, model.BodWeights, model.MaximumLikelihood, model.BackOff, model.DopStar,
 	} {
 		rows = append(rows, espalier.Options{Method: "dop", Estimator: estimator})
 	}
 	for _, options := range rows {
-		name := strings.TrimSuffix(options.Method+"/"+string(options.Estimator), "/")
-		if options.MaxDepth > 0 {
-			name += "/depth-3"
-		}
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				m := fragmentGrammar(b, "wsj", options)
-				for _, objective := range m.Learned().(model.Chooser).Objectives() {
-					choosing, err := m.Choosing(objective)
-					if err != nil {
-						b.Fatal(err)
-					}
-					parsed, seconds := parseWords(b, choosing, gold...)
-					report, err := eval.Labels(gold, parsed, eval.LabelOptions{MaxLength: 40})
-					if err != nil {
-						b.Fatal(err)
-					}
-					b.ReportMetric(float64(report.F1), objective+"-F1")
-					b.ReportMetric(float64(len(gold))/seconds, objective+"/s")
-				}
+		b.Run(strings.TrimSuffix(options.Method+"-"+string(options.Estimator), "-"), func(b *testing.B) {
+			m := fragmentGrammar(b, "wsj", options)
+			for _, objective := range m.Learned().(model.Chooser).Objectives() {
+				choosing, err := m.Choosing(objective)
+				orFatal(b, err)
+				b.Run(objective, func(b *testing.B) {
+					report, err := eval.Labels(gold, timeParsing(b, choosing, gold...), eval.LabelOptions{MaxLength: 40})
+					orFatal(b, err)
+					b.ReportMetric(float64(report.F1), "F1")
+				})
 			}
 		})
 	}
 }
 
+// BenchmarkDopLimits trains on craft, and parses sentences of 200 words.
 func BenchmarkDopLimits(b *testing.B) {
-	const longest = 200
-	var running []string
+	const length = 200
+	var running, jumbled []string
 	for _, sentence := range sentencesOf(b, "craft/dev.mrg") {
 		running = append(running, sentence.Tokens...)
 	}
+	for i := range length {
+		jumbled = append(jumbled, running[i*len(running)/length])
+	}
 	for _, method := range []string{"double-dop", "dop"} {
 		b.Run(method, func(b *testing.B) {
-			for b.Loop() {
-				m, slowest := fragmentGrammar(b, "craft", espalier.Options{Method: method}), 0.0
-				for _, tokens := range [][]string{
-					running[3000:][:longest],
-					strings.Fields(strings.Repeat("zqx ", longest)),
-					strings.Fields(strings.Repeat("mice of cells and ", longest/4)),
-				} {
-					_, seconds := parseWords(b, m, corpus.Sentence{Tokens: tokens})
-					slowest = max(slowest, seconds)
-				}
-				b.ReportMetric(slowest, "200-words-s")
-			}
+			m := fragmentGrammar(b, "craft", espalier.Options{Method: method})
+			b.Run("running", func(b *testing.B) { timeParsing(b, m, corpus.Sentence{Tokens: running[:length]}) })
+			b.Run("jumbled", func(b *testing.B) { timeParsing(b, m, corpus.Sentence{Tokens: jumbled}) })
+			b.Run("unknown", func(b *testing.B) {
+				timeParsing(b, m, corpus.Sentence{Tokens: strings.Fields(strings.Repeat("zqx ", length))})
+			})
 		})
 	}
 }

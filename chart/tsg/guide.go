@@ -73,9 +73,6 @@ func NewGuide(g *Grammar, counts []float64) *Guide {
 	return u
 }
 
-// Prior is the probability of one of the grammar's rules, given its parent.
-func (u *Guide) Prior(rule int32) float64 { return u.priors[rule] }
-
 func (u *Guide) coarse(symbol int32) int32 {
 	if symbol == None {
 		return None

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/espalier-nlp/espalier/chart/tsg"
 	"github.com/espalier-nlp/espalier/model"
@@ -118,9 +119,9 @@ func (em *likelihood) expect(weights []float64, roots []int32) []float64 {
 		sites[root]++
 	}
 	clear(em.flows)
-	for subtree := len(em.found) - 1; subtree >= 0; subtree-- {
+	for subtree, found := range slices.Backward(em.found) {
 		children, first := em.Parts(int32(subtree)), em.offsets[subtree]
-		for i, o := range em.found[subtree] {
+		for i, o := range found {
 			starts := sites[subtree] * weights[o.piece] * em.scores[first+i]
 			counts[o.piece] += starts
 			for side, child := range children {

@@ -23,7 +23,7 @@ type EM[M model.Model] struct {
 
 // Run makes the passes, and reports each. It stops and resumes as [Plan.Run] does.
 func (e EM[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
-	run = Serial(run)
+	run = serial(run)
 	return Plan[M]{
 		Members: 1, Steps: e.Passes, Load: e.Load,
 		Start: func(int) Learner[M] {
@@ -33,8 +33,8 @@ func (e EM[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
 	}.Run(ctx, run)
 }
 
-// Serial returns a run whose progress may be reported from several goroutines.
-func Serial(run model.Run) model.Run {
+// serial returns a run whose progress may be reported from several goroutines.
+func serial(run model.Run) model.Run {
 	if report := run.Progress; report != nil {
 		var turn sync.Mutex
 		run.Progress = func(p model.Progress) {

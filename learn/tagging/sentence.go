@@ -22,8 +22,8 @@ type Sentence struct {
 // Read tags the tokens of a sentence.
 func (t *Tagger) Read(tokens []string) *Sentence {
 	s, found := &Sentence{Tokens: tokens}, t.look(tokens)
-	if s.Layout.Read(found); len(s.Words) == 0 {
-		s.Layout.Read(make([]lexicon.Token, len(tokens)))
+	if s.Read(found); len(s.Words) == 0 {
+		s.Read(make([]lexicon.Token, len(tokens)))
 	}
 	var classOf []int32
 	switch {

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -82,7 +81,8 @@ func (a *app) rootCommand() *cobra.Command {
 			"It does the same with a grammar that you write, or that it reads off a treebank.",
 		Example: `  espalier demo
   espalier induce book.txt -o book.esp
-  espalier parse book.esp book.txt`,
+  espalier parse book.esp book.txt
+  espalier help parse`,
 		Version:          version(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
@@ -91,10 +91,14 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.out)
 	root.SetUsageTemplate(usageTemplate)
 	root.SetVersionTemplate("espalier {{.Version}}\n")
-	root.AddCommand(a.demoCommand(), a.induceCommand(), a.trainCommand(), a.parseCommand(), a.scoreCommand(), a.generateCommand(),
-		a.showCommand(), a.exportCommand(), a.evalCommand(), a.compareCommand(), a.rateCommand(), a.convertCommand())
-	root.AddCommand(slices.Concat(a.drawCommands(), a.framesCommands(), a.spectraCommands())...)
-	root.AddCommand(a.mergeCommand(), a.slurmCommand(), a.versionCommand())
+	addGroup(root, "Start here", a.demoCommand(), a.serveCommand())
+	addGroup(root, "Learn a model", a.induceCommand(), a.trainCommand())
+	addGroup(root, "Use a model", a.parseCommand(), a.scoreCommand(), a.generateCommand(), a.showCommand(), a.exportCommand())
+	addGroup(root, "Measure", a.evalCommand(), a.compareCommand(), a.rateCommand())
+	addGroup(root, "Work with corpora", a.convertCommand(), a.drawCommand(), a.framesCommand(), a.spectraCommand())
+	addGroup(root, "Use many machines", a.slurmCommand(), a.mergeCommand())
+	addGroup(root, "About espalier", a.methodsCommand(), a.manCommand(), a.versionCommand())
+	root.SetCompletionCommandGroupID("About espalier")
 
 	shared := root.PersistentFlags()
 	choiceFlag(root, shared, &a.effort, "effort", "", "how long to spend on learning (default normal)", model.Quick, model.Normal, model.Best)
@@ -104,6 +108,15 @@ func (a *app) rootCommand() *cobra.Command {
 
 	refuseUnknownTopics(root)
 	return root
+}
+
+// addGroup adds commands that help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 // refuseUnknownTopics makes a wrong word after "help" or "completion" an error,

@@ -15,10 +15,6 @@ import (
 	"github.com/espalier-nlp/espalier/eval"
 )
 
-func (a *app) drawCommands() []*cobra.Command {
-	return []*cobra.Command{a.drawCommand(), a.serveCommand()}
-}
-
 // easel is where the pictures of one call go.
 type easel struct {
 	*app

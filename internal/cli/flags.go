@@ -26,7 +26,11 @@ func choiceFlag[T ~string](command *cobra.Command, flags *pflag.FlagSet, value *
 	for _, word := range allowed {
 		flag.allowed = append(flag.allowed, string(word))
 	}
-	flags.Var(flag, name, strings.Join(flag.allowed, "|")+": "+usage)
+	words := strings.Join(flag.allowed, "|")
+	if len(words) > helpWidth*3/5 {
+		words = strings.Join(flag.allowed, ", ") // so that help can wrap them
+	}
+	flags.Var(flag, name, words+": "+usage)
 	completeWith(command, name, flag.allowed)
 }
 

@@ -17,9 +17,9 @@ import (
 	"github.com/espalier-nlp/espalier/model"
 )
 
-func (a *app) framesCommands() []*cobra.Command {
+func (a *app) framesCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "frames list|predict|similar|compare",
+		Use:   "frames",
 		Short: "List, predict and compare the dependents that words take",
 		Long: `A frame is a flat rule with its head word blanked, such as S → NP _ NP PP.
 'espalier train --method frames' learns a distribution over frames for every word.`,
@@ -33,7 +33,7 @@ func (a *app) framesCommands() []*cobra.Command {
 		},
 	}
 	command.AddCommand(a.framesListCommand(), a.framesPredictCommand(), a.framesSimilarCommand(), a.framesCompareCommand())
-	return []*cobra.Command{command}
+	return command
 }
 
 // frameFiles are the options of frames that are read from files.

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/grammar"
 )
 
@@ -15,17 +13,25 @@ const usageTemplate = `Usage:
 {{- if or (not .HasAvailableSubCommands) (ne .Use .Name)}}
   {{.UseLine}}{{end}}
 {{- if .HasAvailableSubCommands}}
-  {{.CommandPath}} COMMAND
-
-Commands:{{range .Commands}}{{if .IsAvailableCommand}}
-  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}
+  {{.CommandPath}} COMMAND{{end}}
 {{- if .HasExample}}
 
 Examples:
 {{.Example}}{{end}}
+{{- range $group := .Groups}}
+
+{{.Title}}:{{range $.Commands}}{{if eq .GroupID $group.ID}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}
+{{- else}}{{if .HasAvailableSubCommands}}
+
+Commands:{{range .Commands}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}
 {{- with flagHelp .LocalFlags false}}
 
 Flags:
+{{.}}{{end}}
+{{- with index .Annotations "methods"}}
+
 {{.}}{{end}}
 {{- with flagHelp .LocalFlags true}}
 
@@ -60,22 +66,6 @@ func markAsTuning(flags *pflag.FlagSet, names ...string) {
 	for _, name := range names {
 		flags.Lookup(name).Annotations = map[string][]string{tuningMark: nil}
 	}
-}
-
-func methodHelp(kind espalier.Kind) string {
-	lines := []string{"Methods:"}
-	for _, method := range espalier.Methods(kind) {
-		var commands []string
-		for _, capability := range method.Capabilities {
-			commands = append(commands, capability.Command)
-		}
-		text := method.Summary + "; for " + strings.Join(commands, ", ")
-		if method.Citation != "" {
-			text += ". After " + method.Citation
-		}
-		lines = append(lines, hanging(fmt.Sprintf("  %-16s", method.Name), text)...)
-	}
-	return strings.Join(lines, "\n")
 }
 
 func modelHelp() string {

@@ -43,15 +43,13 @@ func (a *app) induceCommand() *cobra.Command {
 		Use:   "induce [FILE...] -o MODEL",
 		Short: "Learn a grammar from the words of a text",
 		Long: `Learn a grammar from the words of a text. Of a treebank, only the words are
-read. Ctrl-C saves a usable model, and --resume goes on from it.
-
-` + methodHelp(espalier.Unsupervised),
+read. Ctrl-C saves a usable model, and --resume goes on from it.`,
 		Example: `  espalier induce book.txt -o book.esp
   espalier induce news/*.txt.gz -o news.esp --effort quick
   espalier induce train.conllu --tags -o tags.esp
   espalier induce book.txt --brackets known.mrg -o book.esp
-  espalier induce text.txt --method inside-outside --grammar my.cfg --trace - -o em.esp
-  espalier induce book.txt --method ngram -o ngram.esp
+  espalier induce book.txt --method dmv -o heads.esp
+  espalier induce text.txt --method inside-outside --grammar my.cfg -o em.esp
   espalier induce more.txt --extend old.esp -o new.esp`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			if command.Flags().Changed("extend") {

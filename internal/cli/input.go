@@ -95,7 +95,11 @@ func (a *app) readFile(in *input, path string, yield func(corpus.Sentence, error
 	file, name := os.Stdin, nameOf(path)
 	if path != standardInput {
 		if file, err = os.Open(path); err != nil {
-			return false, &corpus.Error{File: name, Problem: errors.Unwrap(err).Error(), Err: err}
+			fault := &corpus.Error{File: name, Problem: errors.Unwrap(err).Error(), Err: err}
+			if errors.Is(err, os.ErrNotExist) && in.streamed && strings.Contains(path, " ") {
+				fault.Cure = "to give a sentence in place of a file, pipe it in: echo 'The cat sat.' | espalier ..."
+			}
+			return false, fault
 		}
 		defer file.Close()
 	}

@@ -13,13 +13,9 @@ import (
 
 // addLearningFlags adds the flags that induce and train share.
 func addLearningFlags(command *cobra.Command, kind espalier.Kind, options *espalier.Options, to *destination) {
-	var methods []string
-	for _, method := range espalier.Methods(kind) {
-		methods = append(methods, method.Name)
-	}
 	flags := command.Flags()
 	flags.StringVarP(&to.path, "output", "o", "", "the `MODEL` file to write")
-	choiceFlag(command, flags, &options.Method, "method", methods[0], "how to learn", methods...)
+	addMethodFlag(command, kind, &options.Method)
 	flags.BoolVar(&options.Tags, "tags", false, "learn over the input's tags in place of its words")
 	addSettingFlags(command, kind, options)
 }

@@ -75,7 +75,7 @@ Without FILE, sentences come from standard input and are answered as they arrive
 	flags.Var(&count{&p.nbest, 1, maxNBest}, "nbest", "give up to N trees, best first")
 	flags.BoolVar(&p.count, "count", false, "give the exact number of trees")
 	flags.BoolVar(&p.chart, "chart", false, "give the inside and Viterbi probability of each category over each span")
-	flags.StringVar(&p.objective, "objective", "", "for a fragment grammar: the `NAME` of what the best tree is best at")
+	flags.StringVar(&p.objective, "objective", "", "for a fragment grammar: the `NAME` of the way to choose a tree: constituents, parse, sample, derivation or shortest")
 	flags.BoolVar(&p.fragments, "fragments", false, "for a fragment grammar: list the fragments that built each tree")
 	return command
 }

@@ -20,7 +20,7 @@ const maxRated = 10_000
 
 func (a *app) rateCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "rate sheet|tally",
+		Use:   "rate",
 		Short: "Have people rate real and generated sentences, blind",
 		Long: `Where no teacher grammar can judge what a model generates, people can. Write a
 sheet that mixes real and generated sentences, have each rater fill in a copy, and

@@ -36,7 +36,7 @@ type cluster struct {
 	Children []cluster `json:"children,omitzero"`
 }
 
-func (a *app) spectraCommands() []*cobra.Command {
+func (a *app) spectraCommand() *cobra.Command {
 	in, top := input{required: true}, 12
 	var format draw.Format
 	command := &cobra.Command{
@@ -72,7 +72,7 @@ joined by average linkage. As SVG or LaTeX, only the dendrogram is written.`,
 	in.addFlags(command)
 	choiceFlag(command, command.Flags(), &format, "to", draw.AsText, "the output's format", draw.AsText, toJSON, draw.AsSVG, draw.AsLaTeX)
 	command.Flags().Var(atLeast(0, &top), "top", "types of pattern to list as text, or 0 for all")
-	return []*cobra.Command{command}
+	return command
 }
 
 // mostSpectra bounds the table of distances.

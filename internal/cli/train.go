@@ -29,9 +29,7 @@ func (a *app) trainCommand() *cobra.Command {
 		Long: `Learn a grammar from trees in Penn brackets, without their traces and function
 tags. 'espalier show MODEL' then tells how rules, categories and words grew with
 the treebank, and how much of held-out trees they miss. The method frames also
-learns from CoNLL-U, and from tables of counts.
-
-` + methodHelp(espalier.Supervised),
+learns from CoNLL-U, and from tables of counts.`,
 		Example: `  espalier train train.mrg -o parser.esp
   espalier train train.mrg -o pcfg.esp --method pcfg
   espalier train train.mrg -o plain.esp --method pcfg --tags --horizontal all --vertical 1

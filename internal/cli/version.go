@@ -20,9 +20,13 @@ func (a *app) versionCommand() *cobra.Command {
 }
 
 func version() string {
-	release := "(devel)"
+	return fmt.Sprintf("%s, model format %d, %s %s/%s", release(), modelfile.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// release is the tag or commit that the program was built from.
+func release() string {
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		release = build.Main.Version
+		return build.Main.Version
 	}
-	return fmt.Sprintf("%s, model format %d, %s %s/%s", release, modelfile.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return "(devel)"
 }

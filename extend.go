@@ -1,6 +1,7 @@
 package espalier
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -10,7 +11,7 @@ import (
 // same method and options. It leaves m unchanged. Read the sentences with
 // [Model.ReadOptions], so that they are split as the first ones were.
 func (m *Model) Extend(ctx context.Context, sentences Sentences, run Run) (*Model, error) {
-	if err := m.CheckExtend(Options{}, func(Option) bool { return false }); err != nil {
+	if err := cmp.Or(run.check(), m.CheckExtend(Options{}, func(Option) bool { return false })); err != nil {
 		return nil, err
 	}
 	text, err := readText(ctx, sentences, m.method, Options{Tags: m.manifest.Tags})

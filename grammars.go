@@ -10,6 +10,9 @@ import (
 
 // FromGrammar makes a model of a grammar, which must not change afterwards.
 func FromGrammar(g *grammar.Grammar) (*Model, error) {
+	if err := g.Check(); err != nil {
+		return nil, err
+	}
 	compiled, err := sparse.New(g)
 	if err != nil {
 		return nil, err

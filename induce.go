@@ -1,6 +1,7 @@
 package espalier
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -29,8 +30,13 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 	if err != nil {
 		return nil, err
 	}
-	if err := options.CheckShard(run.Shard); err != nil {
+	if err := cmp.Or(run.check(), options.CheckShard(run.Shard)); err != nil {
 		return nil, err
+	}
+	if options.Grammar != nil {
+		if err := options.Grammar.Check(); err != nil {
+			return nil, err
+		}
 	}
 	text, err := readText(ctx, sentences, method, options)
 	if err != nil {

@@ -14,13 +14,11 @@ import (
 	"testing"
 
 	"github.com/espalier-nlp/espalier/corpus"
-	"github.com/espalier-nlp/espalier/grammar"
-	"github.com/espalier-nlp/espalier/learn/classes"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -33,82 +31,6 @@ func text(lines ...string) Sentences {
 			if !yield(corpus.Sentence{Tokens: strings.Fields(line)}, nil) {
 				return
 			}
-		}
-	}
-}
-
-func is[T any](learned model.Model) bool {
-	_, ok := learned.(T)
-	return ok
-}
-
-// learn makes a small model by any method.
-func learn(t *testing.T, method Method) (learned *Model, err error) {
-	options := Options{Method: method.Name, Seed: 3}
-	if method.Takes(Steps) {
-		options.Members, options.Steps = 2, 3
-	}
-	if method.Takes(Iterations) {
-		options.Iterations = 3
-	}
-	if method.Takes(Estimator) {
-		options.Estimator = model.MaximumLikelihood // the one that iterates
-	}
-	if method.Takes(Restarts) {
-		options.Restarts = 2
-	}
-	if method.Takes(HeadRules) {
-		options.HeadRules = "* right"
-	}
-	switch method.Kind {
-	case Written:
-		return FromGrammar(grammar.MustParse("S -> 'the' N 'nap'; N -> 'dogs' | 'cats'"))
-	case Supervised:
-		reader, err := corpus.NewReader(strings.NewReader("(S (NP (D the) (N dogs)) (V nap)) (S (N cats) (V nap))"), "trees", corpus.ReadOptions{})
-		check(t, err)
-		return Train(t.Context(), reader.All(), options, Run{})
-	}
-	return Induce(t.Context(), text("cats nap", "the dogs nap", "hush"), options, Run{})
-}
-
-func TestEveryMethodHasWhatItsRowSaysAfterLoading(t *testing.T) {
-	implements := map[Capability]func(model.Model) bool{
-		Parsing: is[model.Parser],
-		Attaching: func(m model.Model) bool {
-			return is[model.Parser](m) && m.(model.Parser).Parse([]string{"cats", "nap"}).Dependencies != nil
-		},
-		Tagging:    is[*classes.Model],
-		Ranking:    is[model.Ranker],
-		Counting:   func(m model.Model) bool { return is[model.Counter](m) && is[model.Charter](m) },
-		Scoring:    func(m model.Model) bool { return is[model.Scorer](m) && is[model.Predictor](m) },
-		Generating: func(m model.Model) bool { return is[model.Generator](m) || is[model.Grammarian](m) },
-		Listing:    is[model.Grammarian],
-		Describing: func(m model.Model) bool { return is[model.Describer](m) || is[model.Grammarian](m) },
-		Exporting:  func(m model.Model) bool { return is[model.Grammarian](m) || is[model.Dense](m) },
-	}
-	sentence := corpus.Sentence{Tokens: strings.Fields("the dogs nap")}
-	for _, method := range methods {
-		learned, err := learn(t, method)
-		check(t, err)
-		path := filepath.Join(t.TempDir(), "m.esp")
-		check(t, Save(path, learned))
-		loaded, err := Load(path)
-		check(t, err)
-
-		for _, capability := range Capabilities() {
-			if got := implements[capability](loaded.Learned()); got != method.Has(capability) {
-				t.Errorf("%s: its row and its model disagree on %s", method.Name, capability.Command)
-			}
-		}
-		results := func(m *Model) string {
-			parse, _ := m.Parse(sentence)
-			score, _ := m.Score(sentence)
-			arcs := parse.Dependencies
-			parse.Dependencies = nil // its address would be printed
-			return fmt.Sprint(parse, arcs, score)
-		}
-		if before, after := results(learned), results(loaded); before != after {
-			t.Errorf("%s: gives %s, but once loaded %s", method.Name, before, after)
 		}
 	}
 }

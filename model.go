@@ -84,12 +84,13 @@ func faultIn(sentence corpus.Sentence, problem, cure string) error {
 // symbolsOf returns what a model sees of a sentence: its tokens or its tags.
 func symbolsOf(sentence corpus.Sentence, tags bool) ([]string, error) {
 	const giveTags = "give it word/TAG text, CoNLL-U or tagged trees, or make the model without --tags"
+	if err := sentence.Check(); err != nil {
+		return nil, err
+	}
 	switch untagged := slices.Index(sentence.Tags, ""); {
-	case len(sentence.Tokens) == 0:
-		return nil, faultIn(sentence, "the sentence has no tokens", "")
 	case !tags:
 		return sentence.Tokens, nil
-	case len(sentence.Tags) != len(sentence.Tokens):
+	case len(sentence.Tags) == 0:
 		return nil, faultIn(sentence, "the text has no tags, and the model works on tags", giveTags)
 	case untagged >= 0 && sentence.Tree != nil && mostlyTagged(sentence.Tags):
 		return appendNearestLabels(nil, sentence.Tree), nil

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/learn/insideout"
@@ -89,7 +90,7 @@ var settings = slices.Concat(sharedSettings,
 var sharedSettings = []Setting{
 	wholeSetting(MaxLength, 1, noMost, func(o *Options) *int { return &o.MaxLength },
 		"the longest sentence to learn from, in tokens (default: set by the method)"),
-	wholeSetting(Members, 1, noMost, func(o *Options) *int { return &o.Members }, "models in the ensemble (default: set by --effort)"),
+	wholeSetting(Members, 1, maxMembers, func(o *Options) *int { return &o.Members }, "models in the ensemble (default: set by --effort)"),
 	wholeSetting(Steps, 1, noMost, func(o *Options) *int { return &o.Steps }, "updates of each grammar (default: set by --effort)"),
 	nameSetting(Direction, []model.Direction{model.Auto, model.HeadFirst, model.HeadLast}, func(o *Options) *model.Direction { return &o.Direction },
 		"where the language puts the head of a phrase"),
@@ -97,7 +98,7 @@ var sharedSettings = []Setting{
 	switchSetting(PlainPunctuation, func(o *Options) *bool { return &o.PlainPunctuation }, "treat punctuation marks as words like any other"),
 	fileSetting(Brackets, func(o *Options) bool { return o.Brackets != nil }),
 	fileSetting(StartGrammar, func(o *Options) bool { return o.Grammar != nil }),
-	wholeSetting(Restarts, 1, noMost, func(o *Options) *int { return &o.Restarts },
+	wholeSetting(Restarts, 1, maxRestarts, func(o *Options) *int { return &o.Restarts },
 		"random starts, of which the likeliest is kept (default: set by --effort)"),
 	wholeSetting(Iterations, 1, noMost, func(o *Options) *int { return &o.Iterations }, "the most updates from one start (default: set by --effort)"),
 	wholeSetting(Nonterminals, 1, noMost, func(o *Options) *int { return &o.Nonterminals },
@@ -118,11 +119,14 @@ var sharedSettings = []Setting{
 // maxClasses is well above any tag set. Models keep tables over pairs of classes.
 const maxClasses = 1000
 
+// A run holds all of its members, or restarts, until its end.
+const maxMembers, maxRestarts = 256, 10_000
+
 // Takes reports whether the method takes an option.
 func (m Method) Takes(option Option) bool { return slices.Contains(m.Options, option) }
 
-// Check refuses a method that is not of the given kind, and an option that the
-// method does not take. The values of options are for the method to judge.
+// Check refuses a method that is not of the given kind, an option that the
+// method does not take, and a value that the option's flag would not.
 func (o Options) Check(kind Kind) error {
 	_, err := o.method(kind)
 	return err
@@ -140,7 +144,39 @@ func (o Options) method(kind Kind) (Method, error) {
 				methodsThat(func(other Method) bool { return other.Takes(setting.Option) }))
 		}
 	}
-	return method, nil
+	return method, o.checkValues()
+}
+
+// checkValues holds options that a program has set to the bounds of their flags.
+func (o Options) checkValues() error {
+	for _, setting := range slices.Concat(universalSettings, settings) {
+		if setting.set == nil || setting.text == nil {
+			continue
+		}
+		value := setting.text(&o)
+		if !utf8.ValidString(value) {
+			return fmt.Errorf("--%s is %q, which is not UTF-8", setting.Option, value)
+		} else if value == "" {
+			continue
+		}
+		if err := setting.set(new(Options), value); err != nil {
+			return fmt.Errorf("--%s is %s; %w", setting.Option, value, err)
+		}
+	}
+	return nil
+}
+
+// MaxThreads is more cores than one machine has. Each thread has its own charts.
+const MaxThreads = 4096
+
+func (r Run) check() error {
+	switch {
+	case r.Threads < 0 || r.Threads > MaxThreads:
+		return fmt.Errorf("cannot use %d threads; give 1 to %d, or 0 for all cores", r.Threads, MaxThreads)
+	case r.CheckpointEvery < 0:
+		return fmt.Errorf("cannot take a checkpoint every %v", r.CheckpointEvery)
+	}
+	return nil
 }
 
 // AllSisters is how a flag spells [model.WholeRules].

@@ -3,6 +3,7 @@ package espalier
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/espalier-nlp/espalier/corpus"
@@ -18,16 +19,36 @@ func Train(ctx context.Context, sentences Sentences, options Options, run Run) (
 	if err != nil {
 		return nil, err
 	}
+	if err := run.check(); err != nil {
+		return nil, err
+	}
+	if !run.Shard.IsWhole() || run.Resume != nil {
+		return nil, errors.New("training takes no shards and no checkpoints")
+	}
 	train := method.trainAsGiven
 	if train == nil {
 		train = trainOnTrees
 	}
-	manifest, learned, err := train(ctx, method, sentences, options, model.Run{Threads: run.Threads, Progress: run.Progress})
+	manifest, learned, err := train(ctx, method, wellFormed(sentences), options, model.Run{Threads: run.Threads, Progress: run.Progress})
 	if err != nil {
 		return nil, err
 	}
 	manifest.Finished = true
 	return &Model{manifest: manifest, method: method, learned: learned}, nil
+}
+
+// wellFormed ends the sentences at the first whose parts do not fit.
+func wellFormed(sentences Sentences) Sentences {
+	return func(yield func(corpus.Sentence, error) bool) {
+		for sentence, err := range sentences {
+			if err == nil {
+				err = sentence.Check()
+			}
+			if !yield(sentence, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 func trainOnTrees(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (Manifest, model.Model, error) {
@@ -41,7 +62,7 @@ func trainOnTrees(ctx context.Context, method Method, sentences Sentences, optio
 		return Manifest{}, nil, ErrNoSentences
 	}
 	if options.HeldOut != nil {
-		for _, err := range keepTrees(options.HeldOut, options, &bank.HeldOut) {
+		for _, err := range keepTrees(wellFormed(options.HeldOut), options, &bank.HeldOut) {
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return Manifest{}, nil, err
 			}

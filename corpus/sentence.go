@@ -3,7 +3,10 @@
 package corpus
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -26,6 +29,27 @@ type Sentence struct {
 	// Rows are the sentence's CoNLL-U lines, with comments, multiword tokens
 	// and empty nodes. Set them to nil when changing Tokens.
 	Rows []string
+}
+
+// Check refuses a sentence without tokens, or whose parts do not fit one another.
+// A Reader gives no such sentence, unless asked to keep failures.
+func (s Sentence) Check() error {
+	problem := ""
+	switch words := len(s.Tokens); {
+	case words == 0:
+		problem = "the sentence has no tokens"
+	case slices.ContainsFunc(s.Tokens, func(token string) bool { return token == "" || !utf8.ValidString(token) }):
+		problem = "a token is empty, or is not valid UTF-8"
+	case s.Tags != nil && len(s.Tags) != words:
+		problem = fmt.Sprintf("the sentence has %d tokens but %d tags", words, len(s.Tags))
+	case s.Tree != nil && s.Tree.Len() != words:
+		problem = fmt.Sprintf("the sentence has %d tokens but its tree has %d words", words, s.Tree.Len())
+	case s.Dependencies != nil && !s.Dependencies.Fits(words):
+		problem = "the heads do not form a tree over the sentence's tokens"
+	default:
+		return nil
+	}
+	return &Error{File: cmp.Or(s.File, "input"), Line: s.Line, Problem: problem}
 }
 
 // WithTree returns the sentence, at the same place in its file, that source is

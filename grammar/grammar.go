@@ -3,7 +3,9 @@
 package grammar
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/espalier-nlp/espalier/corpus"
@@ -38,6 +40,27 @@ type Rule struct {
 	// Pseudocount is added to the rule's expected count when its weight is
 	// estimated. It may be negative.
 	Pseudocount float64
+}
+
+var errInconsistent = errors.New("the grammar's tables do not fit one another")
+
+// Check refuses a grammar that a program or a damaged file has made, if its rules
+// name symbols that it lacks or have weights that no rule can.
+func (g *Grammar) Check() error {
+	missing := func(symbol int32) bool { return symbol < 0 || int(symbol) >= len(g.Symbols) }
+	notCategory := func(symbol int32) bool { return missing(symbol) || g.Symbols[symbol].Terminal }
+	if g == nil || notCategory(g.Start) {
+		return errors.New("the grammar has no start symbol")
+	}
+	for _, rule := range g.Rules {
+		if notCategory(rule.Parent) || slices.ContainsFunc(rule.Children, missing) {
+			return errInconsistent
+		}
+		if !(0 <= rule.Weight && rule.Weight <= math.MaxFloat64 && math.Abs(rule.Pseudocount) <= math.MaxFloat64) {
+			return g.fault(rule.Line, "", "a rule for %s has the weight %v and the pseudocount %v", g.quote(rule.Parent), rule.Weight, rule.Pseudocount)
+		}
+	}
+	return nil
 }
 
 // WithRules returns a grammar with the same symbols and other rules.

@@ -3,7 +3,6 @@ package grammar
 import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"errors"
 	"io"
 	"slices"
 )
@@ -39,19 +38,14 @@ func (g *Grammar) MarshalJSON() ([]byte, error) {
 	return json.Marshal(d)
 }
 
-var errInconsistent = errors.New("the grammar's tables do not fit one another")
-
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (g *Grammar) UnmarshalJSON(text []byte) error {
 	var d document
 	if err := json.Unmarshal(text, &d); err != nil {
 		return err
 	}
-	missing := func(symbol int32) bool { return symbol < 0 || int(symbol) >= len(d.Terminals) }
-	notCategory := func(symbol int32) bool { return missing(symbol) || d.Terminals[symbol] }
 	rules := len(d.Parents)
-	if len(d.Terminals) != len(d.Names) || len(d.Lengths) != rules || len(d.Weights) != rules || len(d.Pseudocounts) != 0 && len(d.Pseudocounts) != rules ||
-		notCategory(d.Start) || slices.ContainsFunc(d.Parents, notCategory) || slices.ContainsFunc(d.Children, missing) {
+	if len(d.Terminals) != len(d.Names) || len(d.Lengths) != rules || len(d.Weights) != rules || len(d.Pseudocounts) != 0 && len(d.Pseudocounts) != rules {
 		return errInconsistent
 	}
 	*g = Grammar{Start: d.Start, Symbols: make([]Symbol, len(d.Names)), Rules: make([]Rule, rules)}
@@ -59,7 +53,7 @@ func (g *Grammar) UnmarshalJSON(text []byte) error {
 		g.Symbols[i] = Symbol{Name: name, Terminal: d.Terminals[i]}
 	}
 	for i, length := range d.Lengths {
-		if length < 0 || length > len(d.Children) || d.Weights[i] < 0 {
+		if length < 0 || length > len(d.Children) {
 			return errInconsistent
 		}
 		g.Rules[i] = Rule{Parent: d.Parents[i], Children: d.Children[:length:length], Weight: d.Weights[i]}
@@ -67,7 +61,7 @@ func (g *Grammar) UnmarshalJSON(text []byte) error {
 			g.Rules[i].Pseudocount = d.Pseudocounts[i]
 		}
 	}
-	return nil
+	return g.Check()
 }
 
 // writeJSON writes an object for each rule, which is easier for other programs

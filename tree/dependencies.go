@@ -1,10 +1,18 @@
 package tree
 
+import "slices"
+
 // Dependencies is a dependency tree over the words of a sentence. Arcs may
 // cross, and several words may be roots.
 type Dependencies struct {
 	Heads     []int    // for each word, its head's number from 1, or 0 for a root
 	Relations []string // for each word, its relation to its head; or nil
+}
+
+// Fits reports whether d gives each of so many words a way to a root.
+func (d *Dependencies) Fits(words int) bool {
+	return len(d.Heads) == words && (d.Relations == nil || len(d.Relations) == words) &&
+		!slices.ContainsFunc(d.Heads, func(head int) bool { return head < 0 || head > words }) && d.Cycle() == nil
 }
 
 // Cycle returns the numbers, from 1, of words that are their own ancestors, or

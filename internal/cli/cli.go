@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -23,11 +24,8 @@ const (
 	exitWrongCall = 2
 )
 
-const (
-	maxThreads = 4096
-	// plainWidth is the width of drawings where there is no terminal to ask.
-	plainWidth = 100
-)
+// plainWidth is the width of drawings where there is no terminal to ask.
+const plainWidth = 100
 
 // app is one run of the program.
 type app struct {
@@ -103,7 +101,7 @@ func (a *app) rootCommand() *cobra.Command {
 	shared := root.PersistentFlags()
 	choiceFlag(root, shared, &a.effort, "effort", "", "how long to spend on learning (default normal)", model.Quick, model.Normal, model.Best)
 	shared.Uint64Var(&a.seed, "seed", 1, "seed `N` for learning and generating")
-	shared.Var(&count{&a.threads, 0, maxThreads}, "threads", "threads to use (default: one for each core)")
+	shared.Var(&count{&a.threads, 0, espalier.MaxThreads}, "threads", "threads to use (default: one for each core)")
 	shared.BoolVarP(&a.report.quiet, "quiet", "q", false, "print no progress or notes, only warnings and errors")
 
 	refuseUnknownTopics(root)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -67,8 +68,14 @@ func decodeArray(data []byte) (model.Array, error) {
 		return model.Array{}, errShape
 	}
 	array.Values = make([]float32, len(values)/valueBytes)
-	_, err := binary.Decode(values, binary.LittleEndian, array.Values)
-	return array, err
+	for i := range array.Values {
+		value := math.Float32frombits(binary.LittleEndian.Uint32(values[i*valueBytes:]))
+		if math.IsNaN(float64(value)) {
+			return model.Array{}, errors.New("it holds a NaN")
+		}
+		array.Values[i] = value
+	}
+	return array, nil
 }
 
 // holds reports whether an array of the given shape has so many values.

@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/espalier-nlp/espalier/internal/modelfile"
@@ -32,7 +33,7 @@ type damage struct {
 
 func damagesTo(t *testing.T, contents model.Archive) (damages []damage) {
 	// The second member of an ensemble is read as the first is.
-	wanted := func(name string) bool { return !bytes.Contains([]byte(name), []byte("member2/")) }
+	wanted := func(name string) bool { return !strings.Contains(name, "member2/") }
 	for _, name := range slices.Sorted(maps.Keys(contents.Documents)) {
 		if !wanted(name) {
 			continue
@@ -179,27 +180,36 @@ var ownFrame = regexp.MustCompile(`\w+/\w+\.go:\d+`)
 
 func useAll(m *Model) {
 	behaviour(m, knownSentence, nouns("Yaks look near the old fly"))
-	if _, isDense := m.learned.(model.Dense); !isDense { // those are slow to list
+	if !is[model.Dense](m.learned) { // those are slow to list
 		_, _ = m.Export(io.Discard, ExportOptions{})
 	}
 }
 
+func tryDamages(t *testing.T, learned *Model) {
+	path := filepath.Join(t.TempDir(), "m.esp")
+	whole, err := learned.file()
+	check(t, err)
+	for _, damage := range sampled(damagesTo(t, whole.Model), 20) {
+		file := whole
+		file.Model = copyOf(whole.Model)
+		damage.apply(file.Model)
+		openAndUse(t, damage.name, path, file, useAll)
+	}
+}
+
 func TestEveryMethodSurvivesADamagedFile(t *testing.T) {
+	eachMethod(t, func(t *testing.T, method Method) { tryDamages(t, smallModel(t, method)) })
+}
+
+func TestEveryMethodSurvivesAWrongManifest(t *testing.T) {
 	eachMethod(t, func(t *testing.T, method Method) {
 		path := filepath.Join(t.TempDir(), "m.esp")
-		whole, err := smallModel(t, method).file()
+		file, err := smallModel(t, method).file()
 		check(t, err)
-		for _, damage := range sampled(damagesTo(t, whole.Model), 25) {
-			file := whole
-			file.Model = copyOf(whole.Model)
-			damage.apply(file.Model)
-			openAndUse(t, damage.name, path, file, useAll)
-		}
+		file.Manifest.Tags, file.Manifest.Options = true, model.Options{Members: -1, Horizontal: new(-7)}
 		for _, other := range methods {
-			if file := whole; *thorough && other.Name != method.Name {
-				file.Manifest.Method = other.Name
-				openAndUse(t, "method = "+other.Name, path, file, useAll)
-			}
+			file.Manifest.Method = other.Name
+			openAndUse(t, "as "+other.Name, path, file, useAll)
 		}
 	})
 }

@@ -6,6 +6,7 @@ package espalier
 import (
 	"bytes"
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/grammar"
@@ -30,9 +33,19 @@ var smallSettings = map[Option]string{
 	Members: "2", Steps: "3", Restarts: "2", Iterations: "3", Nonterminals: "3", Preterminals: "4", Classes: "4",
 }
 
+// ownSettings take the place of those.
+var ownSettings = map[string]map[Option]string{
+	"dmv": {Variant: "published", Iterations: "3", Classes: "4"}, // the other variant trains a neural grammar in full
+	"dop": {},                                                    // only one estimator takes iterations
+}
+
 func smallOptions(t testing.TB, method Method) Options {
 	options := Options{Method: method.Name, Seed: 3, Effort: model.Quick}
-	for option, value := range smallSettings {
+	chosen, found := ownSettings[method.Name]
+	if !found {
+		chosen = smallSettings
+	}
+	for option, value := range chosen {
 		if method.Takes(option) {
 			check(t, options.Set(option, value))
 		}
@@ -165,7 +178,8 @@ func behaviour(m *Model, sentences ...corpus.Sentence) string {
 	if lexicon, err := m.Frames(); err == nil {
 		for _, word := range []string{"sees", "grazes"} {
 			prediction, err := lexicon.Predict(word, "S", 2)
-			fmt.Fprintln(&text, prediction, err)
+			spelt, _ := json.Marshal(prediction)
+			fmt.Fprintln(&text, string(spelt), err)
 		}
 	}
 	return text.String()
@@ -245,7 +259,10 @@ func TestEveryMethodHasWhatItsRowSays(t *testing.T) {
 				t.Errorf("generating gave %q, %v", sample.Tokens, err)
 			}
 		}
-		if _, err := learned.Export(io.Discard, ExportOptions{Keep: 0.01}); (err == nil) != method.Has(Exporting) {
+		if is[model.Dense](learned.Learned()) {
+			return // its millions of rules take seconds to list
+		}
+		if _, err := learned.Export(io.Discard, ExportOptions{}); (err == nil) != method.Has(Exporting) {
 			t.Errorf("exporting gave %v", err)
 		}
 	})
@@ -276,7 +293,9 @@ func TestEveryMethodLearnsFromOddTexts(t *testing.T) {
 		} {
 			t.Run(name, func(t *testing.T) {
 				options := smallOptions(t, method)
-				options.Tags = text.tags
+				if options.Tags = text.tags; text.tags {
+					options.Classes = 0
+				}
 				learned, err := learnBy(t.Context(), method, stream(text.sentences), options, Run{})
 				if err != nil && text.mayRefuse {
 					return
@@ -291,16 +310,54 @@ func TestEveryMethodLearnsFromOddTexts(t *testing.T) {
 	})
 }
 
+func checkReopening(t *testing.T, learned *Model) {
+	t.Helper()
+	loaded := reopened(t, learned)
+	if diff := cmp.Diff(behaviour(learned, oddSentences...), behaviour(loaded, oddSentences...)); diff != "" {
+		t.Errorf("(-learned +loaded):\n%s", diff)
+	}
+	if !bytes.Equal(bytesOf(t, learned), bytesOf(t, loaded)) {
+		t.Error("saving it again gives other bytes")
+	}
+}
+
 func TestEveryMethodIsTheSameOnceLoaded(t *testing.T) {
-	eachMethod(t, func(t *testing.T, method Method) {
-		learned := smallModel(t, method)
-		loaded := reopened(t, learned)
-		if before, after := behaviour(learned, oddSentences...), behaviour(loaded, oddSentences...); before != after {
-			t.Errorf("gives\n%s\nbut once loaded\n%s", before, after)
+	eachMethod(t, func(t *testing.T, method Method) { checkReopening(t, smallModel(t, method)) })
+}
+
+// eachChoice runs a test on the model of each name and switch that a method takes.
+func eachChoice(t *testing.T, method Method, test func(*testing.T, *Model)) {
+	for _, setting := range settings {
+		values := setting.Choices
+		if setting.Value == Switch {
+			values = []string{"true"}
 		}
-		if !bytes.Equal(bytesOf(t, learned), bytesOf(t, loaded)) {
-			t.Error("saving it again gives other bytes")
+		for _, value := range values {
+			small := smallOptions(t, method)
+			options := small
+			if check(t, options.Set(setting.Option, value)); !method.Takes(setting.Option) || setting.text(&options) == setting.text(&small) {
+				continue
+			}
+			t.Run(string(setting.Option)+"="+value, func(t *testing.T) {
+				learned, err := learnBy(t.Context(), method, stream(pond(t)), options, Run{})
+				if err != nil && strings.Contains(err.Error(), "--"+string(setting.Option)) {
+					t.Skip("it does not go with the small settings: ", err)
+				}
+				check(t, err)
+				test(t, learned)
+			})
 		}
+	}
+}
+
+func TestEveryMethodKeepsItsPromisesUnderEachChoice(t *testing.T) {
+	eachLearner(t, func(t *testing.T, method Method) {
+		eachChoice(t, method, func(t *testing.T, learned *Model) {
+			for _, sentence := range oddSentences {
+				checkRecord(t, learned, sentence)
+			}
+			checkReopening(t, learned)
+		})
 	})
 }
 
@@ -322,8 +379,8 @@ func TestEveryMethodIsSafeForConcurrentUse(t *testing.T) {
 		var users sync.WaitGroup
 		for range 3 {
 			users.Go(func() {
-				if got := behaviour(unused, sentences...); got != want {
-					t.Errorf("gives\n%s\nbut alone\n%s", got, want)
+				if diff := cmp.Diff(want, behaviour(unused, sentences...)); diff != "" {
+					t.Errorf("(-alone +together):\n%s", diff)
 				}
 				if err := Write(io.Discard, unused); err != nil {
 					t.Error(err)

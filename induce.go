@@ -99,6 +99,7 @@ func (t *trainingText) manifest(method Method, options Options) Manifest {
 		Method:    method.Name,
 		Options:   options.forLearner(method),
 		Tags:      options.Tags,
+		XPOS:      options.XPOS,
 		Corpus:    modelfile.Corpus{Digest: t.Digest(), Sentences: t.Len(), Tokens: t.Tokens()},
 		Splitting: t.observer.Splitting(),
 	}

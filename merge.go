@@ -71,7 +71,7 @@ func (m *Model) checkPeer(other *Model) error {
 	case its.Shard.Count != mine.Shard.Count:
 		return errors.New("is not split into as many shards as the first model")
 	case its.Shard.IsWhole():
-		if its.Method != mine.Method || its.Tags != mine.Tags || its.Splitting.Characters != mine.Splitting.Characters ||
+		if its.Method != mine.Method || its.Tags != mine.Tags || its.XPOS != mine.XPOS || its.Splitting.Characters != mine.Splitting.Characters ||
 			its.Options.KeepCase != mine.Options.KeepCase || its.Options.PlainPunctuation != mine.Options.PlainPunctuation {
 			return fmt.Errorf("reads text in another way (%s) than the first model (%s)", other.Flags(), m.Flags())
 		}

@@ -46,7 +46,7 @@ func (m *Model) Need(capability Capability) error {
 
 // ReadOptions has input split as the model's own text was.
 func (m *Model) ReadOptions() corpus.ReadOptions {
-	options := corpus.ReadOptions{Splitting: new(m.manifest.Splitting), NoProse: m.method.Kind == Written || m.manifest.Grammar != ""}
+	options := corpus.ReadOptions{Splitting: new(m.manifest.Splitting), XPOS: m.manifest.XPOS, NoProse: m.method.Kind == Written || m.manifest.Grammar != ""}
 	if vocabulary, ok := m.learned.(model.Vocabulary); ok && !m.manifest.Tags {
 		options.Known = vocabulary.Knows
 	}

@@ -29,6 +29,9 @@ type Options struct {
 
 	// Tags learns over the sentences' tags in place of their words.
 	Tags bool
+	// XPOS says that the sentences were read with [corpus.ReadOptions.XPOS]. The
+	// model then has its input read alike.
+	XPOS bool
 	// Characters says that the sentences were read as [corpus.Chars]. The model
 	// then has its input split alike, keeps case and treats marks as letters.
 	Characters bool
@@ -220,6 +223,9 @@ func (m *Model) Flags() string {
 	}
 	if made.Tags {
 		flags = append(flags, "--tags")
+	}
+	if made.XPOS {
+		flags = append(flags, "--xpos")
 	}
 	if made.Splitting.Characters {
 		flags = append(flags, "--from", string(corpus.Chars))

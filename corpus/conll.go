@@ -36,6 +36,7 @@ var (
 
 // conllReader reads the lines between blank lines as one sentence.
 type conllReader struct {
+	xpos    bool
 	width   int      // columns in the file's rows, once a good sentence has shown it
 	lines   []string // of the sentence in hand
 	numbers []int    // their line numbers
@@ -44,9 +45,9 @@ type conllReader struct {
 	wordLines []int    // scratch: the line number of each word
 }
 
-func readCoNLL(lines *lineSource) sentenceSeq {
+func readCoNLL(lines *lineSource, xpos bool) sentenceSeq {
 	return func(yield func(Sentence, *Error) bool) {
-		var c conllReader
+		c := conllReader{xpos: xpos}
 		hasRows, tooLong := false, false
 		for more := true; more; {
 			var line string
@@ -137,7 +138,7 @@ func (c *conllReader) sentence() (Sentence, *Error) {
 		c.columns = splitColumns(c.columns, line, true)
 		row, fault := toRow(c.columns, width, len(s.Tokens)+1)
 		if fault == nil {
-			fault = addRow(&s, arcs, &row)
+			fault = addRow(&s, arcs, &row, c.xpos && hasIDs(width) && width <= columnCount)
 		}
 		if fault != nil {
 			fault.Line = c.numbers[i]
@@ -195,7 +196,7 @@ func toRow(columns []string, width, next int) (conllRow, *Error) {
 const noHead = -1
 
 // addRow adds the row's word, unless it is a multiword token or an empty node.
-func addRow(s *Sentence, arcs *tree.Dependencies, row *conllRow) *Error {
+func addRow(s *Sentence, arcs *tree.Dependencies, row *conllRow, xpos bool) *Error {
 	id, next := row[idColumn], len(s.Tokens)+1
 	if !onlyDigits(id) {
 		if !isExtraID(id) {
@@ -214,7 +215,7 @@ func addRow(s *Sentence, arcs *tree.Dependencies, row *conllRow) *Error {
 		}
 	}
 	tag := row[uposColumn]
-	if tag == unset {
+	if tag == unset || xpos {
 		tag = row[xposColumn]
 	}
 	s.Tokens, s.Tags = append(s.Tokens, row[formColumn]), append(s.Tags, emptyIfUnset(tag))

@@ -64,7 +64,7 @@ func decode(input io.Reader, send func(block) bool) {
 
 		switch {
 		case binary:
-			send(block{fault: &Error{Problem: "this is a binary file, not text: it holds a NUL byte", Cure: "give plain text in UTF-8, which may be compressed with gzip or zstd", Err: ErrBinary}})
+			send(block{fault: &Error{Problem: "this is a binary file, or text in UTF-32 or unmarked UTF-16: it holds a NUL byte", Cure: "give plain text in UTF-8, which may be compressed with gzip or zstd", Err: ErrBinary}})
 		case len(partial) > MaxLineBytes:
 			send(block{fault: &Error{Problem: fmt.Sprintf("the line is longer than %d MiB", MaxLineBytes>>20), Cure: "break it into lines"}})
 		case err == nil:

@@ -23,6 +23,9 @@ type ReadOptions struct {
 	// Annotated has a guess take what is neither CoNLL-U nor tagged for brackets.
 	Annotated bool
 
+	// XPOS takes the tags of CoNLL-U from its fifth column, in place of UPOS.
+	XPOS bool
+
 	// SkipBad skips and counts malformed sentences, where the first would
 	// otherwise end the reading. Bytes that are not text still do.
 	SkipBad bool
@@ -137,9 +140,9 @@ func (r *Reader) sentences() sentenceSeq {
 	case Brackets:
 		return readBrackets(r.lines)
 	case CoNLLU:
-		return readCoNLL(r.lines)
+		return readCoNLL(r.lines, r.options.XPOS)
 	default:
-		return readLines(r.lines, fields)
+		return readLines(r.lines, lineTokens)
 	}
 }
 

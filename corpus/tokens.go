@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
 )
@@ -15,6 +16,18 @@ func readLines(lines *lineSource, split func(line string) []string) sentenceSeq 
 			}
 		}
 	}
+}
+
+// lineTokens splits a line at its spaces. If it has no plain ones but several
+// others, as text from a web page or segmented Chinese may, those part its words.
+func lineTokens(line string) []string {
+	tokens := fields(line)
+	if len(tokens) == 1 && strings.ContainsFunc(line, unicode.IsLetter) {
+		if words := strings.Fields(line); len(words) > 2 || len(words) == 2 && strings.Contains(line, "\u3000") {
+			return words
+		}
+	}
+	return tokens
 }
 
 // fields splits at ASCII white space only: some tokenisers put a no-break space

@@ -8,7 +8,7 @@ import (
 )
 
 // MaxCNFRules bounds a normal form, which can have the square of the rules.
-const MaxCNFRules = 20_000_000
+const MaxCNFRules = MaxRules
 
 // CNF returns the grammar in Chomsky normal form: every rule has two categories
 // or one word, but for an empty rule of a start symbol that no rule uses. Every

@@ -42,19 +42,24 @@ var ErrNotGrammar = errors.New("not a grammar")
 // Read reads a grammar in either syntax, which it knows by the arrow. Messages
 // call the input name. Errors are of type *corpus.Error.
 func Read(input io.Reader, name string) (*Grammar, error) {
-	lines, err := corpus.ReadLines(input, name)
+	lines, err := readLines(input, name)
 	if fault, ok := errors.AsType[*corpus.Error](err); ok {
 		fault.Err = cmp.Or(fault.Err, ErrNotGrammar)
 		return nil, fault
 	}
 	r := &reader{lines: lines, syntax: syntaxOf(lines), warned: map[string]bool{}}
 	r.File = name
+	rules := r.mostRules()
+	if rules > MaxRules {
+		return nil, r.fault(0, "", "the grammar has more than %d rules", MaxRules)
+	}
+	r.Rules = make([]Rule, 0, rules)
 	read := r.readNLTK
 	if r.syntax == InsideOutside {
 		read = r.readInsideOutside
 	}
 	if fault := read(); fault != nil {
-		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "->") || strings.Contains(line, "→") }) {
+		if !slices.ContainsFunc(lines, hasArrow) {
 			fault.Err = ErrNotGrammar
 		}
 		return nil, fault
@@ -69,6 +74,41 @@ func Read(input io.Reader, name string) (*Grammar, error) {
 	g := r.Build()
 	g.source = new(r.source)
 	return g, nil
+}
+
+func hasArrow(line string) bool { return strings.Contains(line, "->") || strings.Contains(line, "→") }
+
+// readLines stops early in a text that shows no sign of a rule, so that a corpus
+// given in place of a grammar is refused at once.
+func readLines(input io.Reader, name string) (lines []string, _ error) {
+	const mostBeforeARule = 100_000 // the trace of a run of inside-outside may come first
+	sawRule := false
+	for line, err := range corpus.Lines(input, name) {
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, line)
+		if sawRule = sawRule || hasArrow(line); !sawRule && len(lines) == mostBeforeARule {
+			break
+		}
+	}
+	return lines, nil
+}
+
+// MaxRules bounds a grammar that is read. The largest of treebanks have a tenth as many.
+const MaxRules = 20_000_000
+
+// mostRules is at least the number of rules in the text, and seldom much more.
+func (r *reader) mostRules() (count int) {
+	for _, line := range r.lines {
+		if hasArrow(line) {
+			count++
+		}
+		if r.syntax == NLTK {
+			count += strings.Count(line, "|")
+		}
+	}
+	return count
 }
 
 // Open reads the grammar in a file, or else one of the Examples.

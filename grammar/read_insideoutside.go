@@ -14,7 +14,6 @@ const (
 
 // readInsideOutside reads lines of [weight [pseudocount]] Parent --> Child ...
 func (r *reader) readInsideOutside() *corpus.Error {
-	r.Rules = make([]Rule, 0, len(r.lines))
 	var fields []string
 	var offsets []int
 	var children []int32

@@ -18,7 +18,6 @@ type nltkScanner struct {
 }
 
 func (r *reader) readNLTK() *corpus.Error {
-	r.Rules = make([]Rule, 0, len(r.lines))
 	s := &nltkScanner{reader: r}
 	parent, start, startAt := int32(-1), "", place{}
 	for ; s.at.line < len(r.lines); s.at = (place{line: s.at.line + 1}) {

@@ -1,14 +1,12 @@
 package sparse
 
 import (
-	"slices"
-
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
-// Lenient returns a parser that always gives a tree, as that of a learned grammar
-// should. Where the grammar has none, an unknown word may take any tag, and failing
+// Lenient returns a parser that gives a tree to every sentence that is not too long
+// for a chart. Where the grammar has none, an unknown word may take any tag, and failing
 // that the fewest constituents are joined under the start symbol. Such a tree has
 // the status Fallback. Probabilities and counts stay the grammar's own.
 func (p *Parser) Lenient() *Parser {
@@ -30,7 +28,7 @@ func (p *Parser) Lenient() *Parser {
 func (p *Parser) fail(tokens []string, s Sentence, err error) model.Parse {
 	score := p.explain(tokens, s, err)
 	parse := model.Parse{Status: score.Status, Reason: score.Reason}
-	if p.tags == nil {
+	if p.tags == nil || parse.Status == model.TooLong {
 		return parse
 	}
 	parse.Status = model.Fallback
@@ -43,17 +41,7 @@ func (p *Parser) fail(tokens []string, s Sentence, err error) model.Parse {
 		parse.Tree = p.engine.Tree(best.Derivation, tokens)
 		return parse
 	}
-
-	// A long sentence is covered a stretch at a time, short enough to be quick.
-	stretch := len(tokens)
-	if score.Status == model.TooLong {
-		stretch = 40
-	}
-	parse.Tree = &tree.Node{Label: p.engine.name(p.engine.start)}
-	for readings := range slices.Chunk(s.Tokens, max(stretch, 1)) {
-		parse.Tree.Children = append(parse.Tree.Children, p.engine.CoverTrees(Sentence{Tokens: readings}, tokens[:len(readings)], nil)...)
-		tokens = tokens[len(readings):]
-	}
+	parse.Tree = &tree.Node{Label: p.engine.name(p.engine.start), Children: p.engine.CoverTrees(s, tokens, nil)}
 	return parse
 }
 

@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -117,23 +117,22 @@ func readTrace(path, prefix string, curve *figure.Learning) (err error) {
 		defer file.Close()
 	}
 	fault := &corpus.Error{File: nameOf(path), Problem: "this is not a line of a trace", Cure: "give a file that 'espalier induce --trace' wrote"}
-	lines, passes := bufio.NewScanner(file), 0
-	for lines.Scan() {
-		fault.Line++
-		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
-		if line == "" || line == strings.TrimSpace(traceHeader) {
+	passes := 0
+	for line, err := range corpus.Lines(file, fault.File) {
+		if fault.Line++; err != nil {
+			return err
+		}
+		cells := strings.Fields(line)
+		if len(cells) == 0 || slices.Equal(cells, strings.Fields(traceHeader)) {
 			continue
 		}
-		var start, iteration int
+		var start, iteration, sentences int
 		var logLikelihood, bits float64
-		if _, err := fmt.Sscan(line, &start, &iteration, &logLikelihood, &bits); err != nil {
+		if _, err := fmt.Sscanln(line, &start, &iteration, &logLikelihood, &bits, &sentences); err != nil {
 			return fault
 		}
 		curve.Add(prefix, start, iteration, bits)
 		passes++
-	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("%s: %w", fault.File, err)
 	}
 	if passes == 0 {
 		fault.Line, fault.Problem = 0, "there are no passes in it"

@@ -82,6 +82,7 @@ func (c *induction) run(ctx context.Context, paths []string) (failure error) {
 		debug.SetGCPercent(25)
 	}
 	c.options.Effort, c.options.Seed, c.options.Characters = c.effort, c.seed, c.input.Format == corpus.Chars
+	c.options.XPOS = c.input.XPOS
 	if c.bracketsPath != "" {
 		c.options.Brackets = c.trees(c.bracketsPath, corpus.ReadOptions{SkipBad: c.input.SkipBad})
 	}

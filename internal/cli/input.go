@@ -40,6 +40,7 @@ type input struct {
 
 func (in *input) addFlags(command *cobra.Command) {
 	choiceFlag(command, command.Flags(), &in.Format, "from", "", "the input's format (default: guessed)", corpus.Formats()...)
+	command.Flags().BoolVar(&in.XPOS, "xpos", false, "take the tags of CoNLL-U from XPOS, not UPOS")
 	command.Flags().BoolVar(&in.SkipBad, "skip-bad", false, "skip and count malformed sentences instead of stopping")
 }
 
@@ -50,7 +51,7 @@ func (in *input) addTagsFlag(command *cobra.Command) {
 // readFor has text split as a model needs it.
 func (in *input) readFor(m *espalier.Model) {
 	reading := m.ReadOptions()
-	in.Splitting, in.Known, in.NoProse = reading.Splitting, reading.Known, reading.NoProse
+	in.Splitting, in.Known, in.NoProse, in.XPOS = reading.Splitting, reading.Known, reading.NoProse, in.XPOS || reading.XPOS
 }
 
 // trees streams a file that can only be in Penn brackets.

@@ -13,6 +13,7 @@ import (
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/eval"
 	"github.com/espalier-nlp/espalier/experiment"
+	"github.com/espalier-nlp/espalier/internal/atomicfile"
 )
 
 // maxRated is more pairs of sentences than anyone rates.
@@ -81,7 +82,10 @@ func writeKey(path string, key []byte) error {
 	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !slices.Equal(old, key) {
 		return fmt.Errorf("%s exists, and may be the key to another sheet; remove it, or name another file", path)
 	}
-	return os.WriteFile(path, key, 0o666)
+	return atomicfile.Write(path, func(file io.Writer) error {
+		_, err := file.Write(key)
+		return err
+	})
 }
 
 func (a *app) tallyCommand() *cobra.Command {

@@ -48,7 +48,7 @@ learns from CoNLL-U, and from tables of counts.`,
 
 func (c *training) run(ctx context.Context, paths []string) error {
 	started := time.Now()
-	c.options.Effort, c.options.Seed = c.effort, c.seed
+	c.options.Effort, c.options.Seed, c.options.XPOS = c.effort, c.seed, c.input.XPOS
 	if c.heldOutPath != "" {
 		c.options.HeldOut = c.trees(c.heldOutPath, corpus.ReadOptions{SkipBad: c.input.SkipBad})
 	}

@@ -47,7 +47,8 @@ type File struct {
 type Manifest struct {
 	Method    string           `json:"method"`
 	Options   model.Options    `json:"options"`
-	Tags      bool             `json:"tags"` // learned over tags in place of words
+	Tags      bool             `json:"tags"`          // learned over tags in place of words
+	XPOS      bool             `json:"xpos,omitzero"` // the tags of CoNLL-U are its fine ones
 	Corpus    Corpus           `json:"corpus"`
 	Grammar   string           `json:"start_grammar,omitzero"` // a digest of the user's grammar, if learning began from one
 	Splitting corpus.Splitting `json:"splitting"`

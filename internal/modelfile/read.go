@@ -25,7 +25,9 @@ const signature = "PK\x03\x04" // begins a zip
 func Load(path string) (File, error) {
 	file := File{Model: model.NewArchive()}
 	err := open(path, func(entries *zip.Reader, manifest Manifest) error {
-		file.Manifest = manifest
+		if file.Manifest = manifest; !manifest.Finished {
+			file.Resume = new(model.NewArchive()) // a learner's state may be empty
+		}
 		var buffer bytes.Buffer
 		for _, entry := range entries.File {
 			if err := file.add(entry, &buffer); err != nil {

@@ -3,10 +3,12 @@
 package baseline
 
 import (
+	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -114,13 +116,18 @@ func phrasesOf(isPhrase []bool) []tree.Span {
 
 // build makes the parse that has the given phrases, which come in preorder.
 func build(tokens []string, spans []tree.Span) model.Parse {
-	if len(tokens) == 1 {
-		spans = []tree.Span{{Start: 0, End: 1}}
+	parse := model.Parse{Status: model.OK}
+	if len(tokens) >= corpus.MaxDepth {
+		parse.Status, parse.Reason = model.Fallback, fmt.Sprintf("%d tokens could nest more deeply than a tree may, so the tree is flat", len(tokens))
+	}
+	if len(tokens) == 1 || parse.Status != model.OK {
+		spans = []tree.Span{{Start: 0, End: len(tokens)}}
 	}
 	brackets := make([]tree.Bracket, len(spans))
 	for i, span := range spans {
 		brackets[i] = tree.Bracket{Label: Label, Span: span}
 	}
 	tags := slices.Repeat([]string{Label}, len(tokens))
-	return model.Parse{Status: model.OK, Tree: tree.Build(tokens, tags, brackets)}
+	parse.Tree = tree.Build(tokens, tags, brackets)
+	return parse
 }

@@ -2,8 +2,10 @@ package insideout
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/espalier-nlp/espalier/chart/sparse"
+	"github.com/espalier-nlp/espalier/ensemble"
 	"github.com/espalier-nlp/espalier/internal/describe"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
@@ -32,6 +34,29 @@ func newModel(parser *sparse.Parser, s stored) *Model {
 		m.Parser = m.WithVocabulary(vocabularyOf(s.Lexicon, parser.Grammar()))
 	}
 	return m
+}
+
+// Parse always returns a tree. It is a fallback if the grammar has none.
+func (m *Model) Parse(tokens []string) model.Parse {
+	return m.orInPieces(m.Parser.Parse(tokens), tokens)
+}
+
+// Parses yields the grammar's trees, best first, or else one fallback.
+func (m *Model) Parses(tokens []string) iter.Seq[model.Parse] {
+	return func(yield func(model.Parse) bool) {
+		for parse := range m.Parser.Parses(tokens) {
+			if !yield(m.orInPieces(parse, tokens)) {
+				return
+			}
+		}
+	}
+}
+
+func (m *Model) orInPieces(parse model.Parse, tokens []string) model.Parse {
+	if g := m.Grammar(); parse.Status == model.TooLong {
+		return ensemble.ParseInPieces(m, tokens, g.Symbols[g.Start].Name)
+	}
+	return parse
 }
 
 // Translate changes nothing: the grammar's labels are the model's.

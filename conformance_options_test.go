@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,6 +77,22 @@ func TestEveryMethodSurvivesExtremeSettings(t *testing.T) {
 					}
 				})
 			}
+		}
+	})
+}
+
+func TestEveryMethodAdmitsExactlyItsMaxLength(t *testing.T) {
+	sentences := stream(trees(t, "(S (NP (DT a) (NN frog)) (VP (VBZ swims))) (S (NP (DT a) (NN duck)) (VP (VBZ sleeps)))"))
+	eachLearner(t, func(t *testing.T, method Method) {
+		options := smallOptions(t, method)
+		if options.MaxLength = 3; !method.Takes(MaxLength) {
+			return
+		}
+		_, err := learnBy(t.Context(), method, sentences, options, Run{})
+		check(t, err)
+		options.MaxLength--
+		if _, err := learnBy(t.Context(), method, sentences, options, Run{}); err == nil || !strings.Contains(err.Error(), "--max-length") {
+			t.Errorf("with no sentence short enough, got %v", err)
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,6 +80,7 @@ func TestGuessAndRead(t *testing.T) {
 		{"and/or", Tokens, "and/or"},
 		{"room number 7\nfloor number 2", Tokens, "room number 7 | floor number 2"},
 		{"12\u00a0500 \t euros", Tokens, "12\u00a0500 euros"},
+		{"cats\u00a0nap\u00a0now\nNew\u00a0York\n1\u00a0200\u00a0000\nwe\u3000row", Tokens, "cats nap now | New\u00a0York | 1\u00a0200\u00a0000 | we row"},
 		{"例如\n猫 在 睡覺", Tokens, "例如 | 猫 在 睡覺"},
 		{"3/4/CD //SYM", Tagged, "3/4 /"},
 		{"the/at owl/nn */-NONE- can/md hoot/vb", Tagged, "the owl can hoot"},
@@ -219,6 +221,20 @@ func (endlessLine) Read(buffer []byte) (int, error) {
 
 func TestEndlessLineIsRefused(t *testing.T) {
 	if _, err := readAll(endlessLine{}, ReadOptions{Format: Tokens}); err == nil || !strings.HasPrefix(err.Error(), "in:1: the line is longer") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAHugeTextIsRefusedUnread(t *testing.T) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "sparse"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if err := file.Truncate(MaxTextBytes + 1); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadLines(file, "in"); err == nil || !strings.HasPrefix(err.Error(), "in: the file is too large") {
 		t.Errorf("got %v", err)
 	}
 }

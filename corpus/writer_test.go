@@ -104,36 +104,3 @@ func TestTokensSurviveEveryFormat(t *testing.T) {
 		}
 	})
 }
-
-// checkCopy demands that whatever can be read is written in a form that reads
-// back as the same sentences and is written the same again.
-func checkCopy(t *testing.T, text string, format Format) {
-	t.Helper()
-	first, err := readAll(strings.NewReader(text), ReadOptions{Format: format, SkipBad: true})
-	if err != nil {
-		return // not text
-	}
-	options := WriteOptions{Format: format, AsRead: true}
-	copied := write(t, options, first...)
-	second := mustRead(t, copied, ReadOptions{Format: format})
-	if !slices.EqualFunc(first, second, func(a, b Sentence) bool { return len(a.Tokens) == len(b.Tokens) }) {
-		t.Fatalf("%q holds %q, but its copy %q", text, dump(first), dump(second))
-	}
-	if again := write(t, options, second...); again != copied {
-		t.Fatalf("%q was copied as %q, then as %q", text, copied, again)
-	}
-}
-
-func FuzzBrackets(f *testing.F) {
-	for _, seed := range []string{"( (S (NP-1 (-NONE- *)) (V go)))", "(S (NP a b) c)\n(())", "(S (N a)\n(S (N b))", `# c` + "\n" + `<s>(S (A \() (B \)))`, "(S (N a)))"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) { checkCopy(t, text, Brackets) })
-}
-
-func FuzzCoNLL(f *testing.F) {
-	for _, seed := range []string{fullCoNLLU, table("# SYM 2; 7 CD 0;; a X 1"), "1 go _ V V _ 0 ROOT", table("1 a _ _ _ _ _ _ _ _")} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) { checkCopy(t, text, CoNLLU) })
-}

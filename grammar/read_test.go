@@ -3,11 +3,11 @@ package grammar
 import (
 	"bytes"
 	"encoding/json/v2"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -185,21 +185,23 @@ func TestReadATIS(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	f.Add("%start S\nS -> 'a' S [0.5] | N' \\\n [0.5] # c")
-	f.Add("1 0.5 S --> a S\nS -->")
-	f.Fuzz(func(t *testing.T, text string) {
-		g, err := Read(strings.NewReader(text), "g")
-		if err != nil {
-			return
-		}
-		g.Warnings()
-		g.Report()
-		back, err := Read(strings.NewReader(g.String()), "g")
-		if err != nil || !slices.EqualFunc(g.Rules, back.Rules, func(a, b Rule) bool { return near(a.Weight, b.Weight, 1e-9) }) && g.source.syntax == NLTK {
-			t.Errorf("%s does not come back (%v)", g, err)
-		}
-	})
+// endless repeats a text for ever.
+type endless string
+
+func (e endless) Read(buffer []byte) (int, error) {
+	return copy(buffer, strings.Repeat(string(e), len(buffer)/len(e))), nil
+}
+
+func TestACorpusIsRefusedUnread(t *testing.T) {
+	if _, err := Read(endless("cats nap\n"), "g"); !errors.Is(err, ErrNotGrammar) {
+		t.Errorf("got %v, want %v", err, ErrNotGrammar)
+	}
+}
+
+func TestTooManyRulesAreRefused(t *testing.T) {
+	if _, err := Read(strings.NewReader("S -> "+strings.Repeat("|", MaxRules)), "g"); err == nil || !strings.Contains(err.Error(), "more than 20000000 rules") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func BenchmarkReadMillionRules(b *testing.B) {

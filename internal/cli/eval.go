@@ -41,7 +41,7 @@ type evaluation struct {
 	options                   eval.LabelOptions
 	parametersPath, headsName string
 	judging                   judging
-	listErrors, asJSON        bool
+	listErrors, asJSON, xpos  bool
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -79,6 +79,7 @@ Under the protocol generator, GOLD is held-out text and PRED is a model.
 	flags.BoolVar(&e.listErrors, "errors", false, "also list the commonest errors, and recall by gold label")
 	flags.Var(atLeast(1, &e.options.Errors), "top", "errors of each kind to list; implies --errors")
 	flags.BoolVar(&e.asJSON, "json", false, "print the scores as JSON")
+	flags.BoolVar(&e.xpos, "xpos", false, "take the tags of GOLD from XPOS, not UPOS")
 	flags.BoolVar(&e.options.AnyWords, "any-words", false, "match words by position, for parsers that respell them")
 	flags.StringVar(&e.headsName, "heads", "", "the head `RULES` for phrase trees: collins (default), content or a file; implies attachment")
 	flags.StringVarP(&e.parametersPath, "params", "p", "", "EVALB's parameter `FILE` (default: the settings of COLLINS.prm); implies evalb")
@@ -219,7 +220,7 @@ func (e *evaluation) attachments(gold, predicted []corpus.Sentence) (report eval
 }
 
 func (e *evaluation) readAnnotated(path string, keepFailures bool) ([]corpus.Sentence, error) {
-	options := corpus.ReadOptions{KeepFailures: keepFailures, Annotated: true}
+	options := corpus.ReadOptions{KeepFailures: keepFailures, Annotated: true, XPOS: e.xpos && !keepFailures}
 	if e.options.Protocol == eval.Evalb {
 		return collect(e.trees(path, options))
 	}

@@ -4,10 +4,14 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,11 +32,14 @@ func program(t *testing.T, args string) *exec.Cmd {
 	return exec.CommandContext(ctx, "espalier", strings.Fields(args)...)
 }
 
-// enterWorkFolder provides orchard.txt and a small model, m.esp.
+// enterWorkFolder provides some texts and a small model, m.esp.
 func enterWorkFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
 	check(t, os.WriteFile("orchard.txt", []byte(orchardTales), 0o666))
+	check(t, os.WriteFile("trees.mrg", []byte("(S (NP (DT the) (NN dog)) (VP (VBZ sleeps)))"), 0o666))
 	check(t, program(t, "induce orchard.txt -o m.esp --members 1 --steps 2").Run())
+	garden, err := program(t, "generate example:garden -n 20").Output()
+	check(t, errors.Join(err, os.WriteFile("garden.txt", garden, 0o666)))
 }
 
 func TestSlowPipeIsAnsweredLineByLine(t *testing.T) {
@@ -59,6 +66,8 @@ func TestSlowPipeIsAnsweredLineByLine(t *testing.T) {
 var callsWithOutput = []string{
 	"parse m.esp orchard.txt", "score m.esp orchard.txt", "generate m.esp", "generate m.esp --to jsonl",
 	"show m.esp", "convert orchard.txt --to tokens", "version", "--help", "completion bash",
+	"export example:garden", "export example:garden --to gbnf", "show example:garden --json", "draw trees.mrg", "draw trees.mrg --to svg",
+	"eval trees.mrg trees.mrg", "compare trees.mrg --methods left", "frames list trees.mrg", "rate sheet example:garden garden.txt -n 1 --key key.csv",
 }
 
 func TestFullDiskIsAFailure(t *testing.T) {
@@ -104,4 +113,65 @@ func TestTerminationLeavesAUsableModel(t *testing.T) {
 		t.Fatalf("got %v, want exit status %d", err, exitFailure)
 	}
 	check(t, program(t, "parse cut.esp orchard.txt").Run())
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	contents, err := os.ReadFile(path)
+	check(t, err)
+	return contents
+}
+
+func listFolder(t *testing.T) []string {
+	names, err := filepath.Glob("*")
+	check(t, err)
+	return names
+}
+
+// A limit on the size of files makes writes fail part of the way, as a full disk does.
+func TestFailedWriteLeavesEveryFileAsItWas(t *testing.T) {
+	enterWorkFolder(t)
+	before := listFolder(t)
+	for _, call := range []string{
+		"induce orchard.txt --method ngram -o m.esp",
+		"induce orchard.txt --members 1 --steps 1000000 --checkpoint-every 1ms -o m.esp",
+		"train trees.mrg --method pcfg -o m.esp",
+		"merge m.esp m.esp -o new.esp",
+		"parse m.esp orchard.txt -o garden.txt",
+	} {
+		model, text := read(t, "m.esp"), read(t, "garden.txt")
+		command := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -f 1 && exec espalier --quiet "+call)
+		message, _ := command.CombinedOutput()
+		if command.ProcessState.ExitCode() != exitFailure || !bytes.Contains(message, []byte("file too large")) {
+			t.Errorf("%s: %v: %s", call, command.ProcessState, message)
+		}
+		if after := listFolder(t); !slices.Equal(before, after) || !bytes.Equal(model, read(t, "m.esp")) || !bytes.Equal(text, read(t, "garden.txt")) {
+			t.Errorf("%s changed a file, or left one: %v", call, after)
+		}
+	}
+}
+
+// With a checkpoint due every moment, most kills come while one is being written.
+func TestKillsAtAnyMomentChangeNothing(t *testing.T) {
+	enterWorkFolder(t)
+	const call = "induce orchard.txt --members 2 --steps 60 --threads 1 -o "
+	check(t, program(t, call+"whole.esp").Run())
+	old, resume := read(t, "m.esp"), ""
+	for delay := range 6 {
+		command := program(t, call+"m.esp --checkpoint-every 1us"+resume)
+		check(t, command.Start())
+		check(t, awaitFile("m.esp.checkpoint"))
+		time.Sleep(time.Duration(delay) * 11 * time.Millisecond)
+		check(t, command.Process.Kill())
+		if _ = command.Wait(); !bytes.Equal(read(t, "m.esp"), old) {
+			break // it had saved the new model, which is checked below
+		}
+		resume = " --resume"
+	}
+	if bytes.Equal(read(t, "m.esp"), old) {
+		check(t, program(t, call+"m.esp --resume").Run())
+	}
+	if !bytes.Equal(read(t, "m.esp"), read(t, "whole.esp")) {
+		t.Error("the model is not that of an unbroken run")
+	}
 }

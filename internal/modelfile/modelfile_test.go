@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/espalier-nlp/espalier/internal/fuzzseed"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -25,7 +26,7 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func sample(t *testing.T) File {
+func sample(t testing.TB) File {
 	t.Helper()
 	contents, state := model.NewArchive(), model.NewArchive()
 	check(t, contents.Put("words", []string{"雨", "(", "owl"}))
@@ -42,7 +43,7 @@ func sample(t *testing.T) File {
 	}
 }
 
-func encoded(t *testing.T, file File) []byte {
+func encoded(t testing.TB, file File) []byte {
 	t.Helper()
 	var data bytes.Buffer
 	check(t, Write(&data, file))
@@ -145,6 +146,7 @@ func TestWrongFiles(t *testing.T) {
 		{"bad manifest", zipOf(t, manifestName, `{"format": "espalier-model", "version": 1, "method": []}`), "damaged: manifest.json"},
 		{"huge", zipOf(t, manifestName, manifest, "a.json", strings.Repeat(" ", 8<<20)), "claims to unpack"},
 		{"float64", withArray("<f4", "<f8"), "a.npy: not an array of little-endian float32"},
+		{"NaN", withArray("\x80\x3f", "\xff\x7f"), "a.npy: it holds a NaN"},
 		{"wrong shape", withArray("(2,)", "(9,)"), "a.npy: its shape does not agree"},
 	} {
 		path := fileWith(t, test.data)
@@ -201,6 +203,33 @@ func TestCheckDestination(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}
+}
+
+// FuzzLoad takes its input for a whole file, and then for each kind of entry, where
+// no checksum shields the reader.
+func FuzzLoad(f *testing.F) {
+	const manifest = `{"format": "espalier-model", "version": 1, "options": {"seed": 1, "horizontal": 2}, "finished": true}`
+	var array bytes.Buffer
+	check(f, writeArray(&array, model.Array{Shape: []int{2, 1}, Values: []float32{1, 2}}))
+	meaningful := []string{"\x00", "\xff\xff\xff\xff", "\xff\x7f", "0", "99999999999999999999", ",", "-", "null", "{", `"`, signature}
+	for _, data := range fuzzseed.Mutants(150, meaningful, string(encoded(f, sample(f))), manifest, array.String()) {
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data string) {
+		path := filepath.Join(t.TempDir(), "m.esp")
+		for _, contents := range [][]byte{[]byte(data), zipOf(t, manifestName, data), zipOf(t, manifestName, manifest, "a.npy", data)} {
+			check(t, os.WriteFile(path, contents, 0o666))
+			file, err := Load(path)
+			if err != nil && !strings.HasPrefix(err.Error(), path+": ") {
+				t.Errorf("%v does not name the file", err)
+			}
+			for name, array := range file.Model.Arrays {
+				if err == nil && !holds(array.Shape, len(array.Values)) {
+					t.Errorf("%s has shape %v and %d values", name, array.Shape, len(array.Values))
+				}
+			}
+		}
+	})
 }
 
 // BenchmarkLoad reads ten megabytes of arrays, about as much as a default model.

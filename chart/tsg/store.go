@@ -43,7 +43,8 @@ func (g *Grammar) Store(into model.Archive) error {
 				piece.Children[side] = numbers[child]
 			}
 		}
-		logWeight := max(math.Log(g.Weights[i]), logOfZero)
+		const grain = 0x1p-44 // coarser than the error of Exp, so that saving again changes nothing
+		logWeight := math.Round(max(math.Log(g.Weights[i]), logOfZero)/grain) * grain
 		rough := float32(logWeight)
 		rows = append(rows, float32(piece.Rule), float32(piece.Children[0]), float32(piece.Children[1]),
 			float32(min(g.Counts[i], math.MaxFloat32)), rough, float32(logWeight-float64(rough)))

@@ -32,7 +32,7 @@ func NewCorpus(text *lexicon.Text, keepCase bool, longest int, run model.Run) (*
 		}
 	}
 	if len(c.Sentences) == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; split the text into shorter ones", longest)
+		return nil, fmt.Errorf("every sentence has more than %d tokens; split the text into shorter ones, or raise --max-length", longest)
 	}
 	if left := text.Len() - len(c.Sentences); left > 0 {
 		run.Report(model.Progress{Note: fmt.Sprintf("left out %d of %d sentences, for having more than %d tokens", left, text.Len(), longest)})

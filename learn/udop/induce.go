@@ -48,7 +48,7 @@ func newLearner(text *lexicon.Text, options model.Options, run model.Run) (*lear
 		}
 	}
 	if len(l.sentences) == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; split the text into shorter ones", longest)
+		return nil, fmt.Errorf("every sentence has more than %d tokens; split the text into shorter ones, or raise --max-length", longest)
 	}
 	if left := text.Len() - len(l.sentences); left > 0 {
 		run.Report(model.Progress{Note: fmt.Sprintf("left out %d of %d sentences, for having more than %d tokens", left, text.Len(), longest)})

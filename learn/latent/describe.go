@@ -8,6 +8,7 @@ import (
 
 	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/model"
+	"github.com/espalier-nlp/espalier/tree"
 )
 
 // Describe presents the treebank's own labels and rules, and what the first grammar
@@ -25,7 +26,7 @@ func (m *Model) Describe() model.Description {
 		switch label := m.Symbols[symbol].Label; {
 		case m.Symbols[symbol].Link != absent && len(phrases) < shownPhrases:
 			phrases = append(phrases, fmt.Sprint(label, " ", g.substates[symbol]))
-		case m.isTag(int32(symbol)) && len(tags) < shownTags && !m.OverTags:
+		case m.isTag(int32(symbol)) && len(tags) < shownTags && !m.OverTags && !tree.IsPunctuationTag(label):
 			if kinds := m.kindsOfWords(g, int32(symbol)); len(kinds) > 1 {
 				tags = append(tags, model.Fact{Name: "kinds of " + label, Value: strings.Join(kinds, " · ")})
 			}

@@ -25,9 +25,10 @@ type pruned struct {
 	order []int32 // of the items, parents first
 	edges []edge
 
-	cellAt []int32 // for each span, its cell plus one, or 0
-	cells  []cell
-	splits []float64
+	cellAt  []int32 // for each span, its cell plus one, or 0
+	cells   []cell
+	splits  []float64
+	reserve candidate
 }
 
 const topItem = 1
@@ -72,7 +73,7 @@ const (
 	// mostEdges, for each word, bounds the work on a sentence that baffles the guide.
 	mostEdges = 400
 
-	// A rule that the treebank lacks has this many uses, shared by the frequency of its
+	// A rule that the treebank lacks has at most this many uses, fewer for rarer
 	// children, and is pruned as if it were so much less likely.
 	unseenUses, unseenPenalty = 0.1, 0.03
 	// Each word has this many more uses, shared among tags as the guide expects.
@@ -156,69 +157,79 @@ func (p *pruned) appendLikely(choices []choice, probabilities []float32, name fu
 type candidate struct {
 	split       int
 	left, right choice
+	rule        int32
 	guided      float64
 }
 
 // addEdges gives an item its edges, and passes its mass on to their children.
 func (p *pruned) addEdges(at int32) {
-	it := p.items[at]
-	p.order, p.items[at].first = append(p.order, at), int32(len(p.edges))
-	var best candidate
-	keep := func(c candidate, number int32, found bool) {
-		e := edge{left: p.item(tree.Span{Start: it.Start, End: c.split}, c.left), rule: number, guided: c.guided, factor: 1}
-		if c.right.symbol != absent {
-			e.right = p.item(tree.Span{Start: c.split, End: it.End}, c.right)
-		}
-		if !found {
-			e.rule, e.factor = unseen, unseenUses*math.Sqrt(p.frequency[c.left.symbol]*p.frequency[c.right.symbol])/(p.uses[it.symbol]+1)
-		}
-		p.edges = append(p.edges, e)
+	it, first := p.items[at], len(p.edges)
+	p.reserve = candidate{}
+	p.offerAll(it)
+	if len(p.edges) == first {
+		p.keep(it, p.reserve)
 	}
-	offer := func(c candidate) {
-		number, found := p.ruleAt[rule{it.symbol, c.left.symbol, c.right.symbol}]
-		if mass := it.mass * c.guided; mass >= p.least && (found || mass*unseenPenalty >= p.least) {
-			keep(c, number, found)
-		} else if c.guided > best.guided || best.left.symbol == absent {
-			best = c
-		}
-	}
+	p.order, p.items[at].first, p.items[at].end = append(p.order, at), int32(first), int32(len(p.edges))
 
+	var kept float64
+	for _, e := range p.edges[first:] {
+		kept += e.guided
+	}
+	for _, e := range p.edges[first:] {
+		p.items[e.left].mass += it.mass * e.guided / kept
+		p.items[e.right].mass += it.mass * e.guided / kept
+	}
+}
+
+func (p *pruned) offerAll(it item) {
+	only := func(child choice) { p.offer(it, candidate{split: it.End, left: child, guided: child.probability}) }
 	switch below := p.Chains[it.chain].Below; {
 	case p.isTag(it.symbol):
 		p.edges = append(p.edges, p.wordEdge(it))
 	case it.symbol == top:
 		for _, c := range p.cell(it.Span).choices {
 			if c.symbol != absent {
-				offer(candidate{split: it.End, left: c, guided: c.probability})
+				only(c)
 			}
 		}
 	case below != bare:
-		offer(candidate{split: it.End, left: choice{symbol: p.Chains[below].Symbol, chain: below}, guided: 1})
+		only(choice{p.Chains[below].Symbol, below, 1})
 	case it.Len() == 1:
 		for _, tag := range p.cell(it.Span).tags {
-			offer(candidate{split: it.End, left: tag, guided: tag.probability})
+			only(tag)
 		}
 	default:
-		p.offerPairs(it, offer)
-	}
-	if int(p.items[at].first) == len(p.edges) {
-		number, found := p.ruleAt[rule{it.symbol, best.left.symbol, best.right.symbol}]
-		keep(best, number, found)
-	}
-
-	p.items[at].end = int32(len(p.edges))
-	edges, kept := p.edges[p.items[at].first:], 0.0
-	for _, e := range edges {
-		kept += e.guided
-	}
-	for _, e := range edges {
-		p.items[e.left].mass += it.mass * e.guided / kept
-		p.items[e.right].mass += it.mass * e.guided / kept
+		p.offerPairs(it)
 	}
 }
 
+// offer keeps a candidate that is likely enough, and holds the best of the others in
+// reserve.
+func (p *pruned) offer(it item, c candidate) {
+	c.rule = unseen
+	if number, found := p.ruleAt[rule{it.symbol, c.left.symbol, c.right.symbol}]; found {
+		c.rule = number
+	}
+	if mass := it.mass * c.guided; mass >= p.least && (c.rule != unseen || mass*unseenPenalty >= p.least) {
+		p.keep(it, c)
+	} else if c.guided > p.reserve.guided || p.reserve.left.symbol == absent {
+		p.reserve = c
+	}
+}
+
+func (p *pruned) keep(it item, c candidate) {
+	e := edge{left: p.item(tree.Span{Start: it.Start, End: c.split}, c.left), rule: c.rule, guided: c.guided, factor: 1}
+	if c.right.symbol != absent {
+		e.right = p.item(tree.Span{Start: c.split, End: it.End}, c.right)
+	}
+	if c.rule == unseen {
+		e.factor = unseenUses * math.Sqrt(p.frequency[c.left.symbol]*p.frequency[c.right.symbol]) / (p.uses[it.symbol] + 1)
+	}
+	p.edges = append(p.edges, e)
+}
+
 // offerPairs offers the likely ways to divide an item, and at least one.
-func (p *pruned) offerPairs(it item, offer func(candidate)) {
+func (p *pruned) offerPairs(it item) {
 	link := cmp.Or(p.Symbols[it.symbol].Link, it.symbol)
 	p.splits = p.reading.Trees.AppendSplits(p.splits[:0], it.Start, it.End)
 	least, likeliest := p.least/it.mass, slices.Max(p.splits)
@@ -236,7 +247,7 @@ func (p *pruned) offerPairs(it item, offer func(candidate)) {
 				if guided < least && offered > 0 {
 					break
 				} else if right.symbol != absent {
-					offer(candidate{split, left, right, guided})
+					p.offer(it, candidate{split: split, left: left, right: right, guided: guided})
 					offered++
 				}
 			}

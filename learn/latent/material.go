@@ -48,9 +48,11 @@ func newMaterial(bank treebank.Treebank) *material {
 	texts, tags := make([][]string, len(trees)), make([][]int32, len(trees))
 	for i, root := range trees {
 		for leaf := range root.Leaves() {
-			if texts[i], tags[i] = append(texts[i], leaf.Word), append(tags[i], m.tag(leaf.Label)); bank.Tags {
-				texts[i][len(texts[i])-1] = leaf.Label
+			word := leaf.Word
+			if bank.Tags {
+				word = leaf.Label
 			}
+			texts[i], tags[i] = append(texts[i], word), append(tags[i], m.tag(leaf.Label))
 		}
 		text.Add(texts[i], nil)
 	}
@@ -67,7 +69,7 @@ func newMaterial(bank treebank.Treebank) *material {
 	if len(m.Chains) == 1 { // no tree has a phrase, but a longer sentence will need one
 		m.chain(chain{m.phrase(model.TopLabel), bare})
 	}
-	for i := range m.Counts {
+	for i := range m.Counts { // a class may have lost all its words to narrower ones
 		m.Counts[i] = max(m.Counts[i], 1)
 	}
 	m.skeleton.index()
@@ -155,17 +157,17 @@ func (m *material) addWordRules(sentences [][]token, tags [][]int32) {
 			switch found := findTagging(m.Words[t.word], tags[i][position]); {
 			case found.count() < ownRuleCount:
 				for _, class := range t.classes() {
-					rare[class] = withOneMore(rare[class], found[0])
+					rare[class] = withOneMore(rare[class], found.tag())
 				}
 			case found.rule() == ofClass:
-				found[2] = m.newRule(rule{found[0]})
+				found[2] = m.newRule(rule{found.tag()})
 			}
 		}
 	}
 	for _, class := range slices.Sorted(maps.Keys(rare)) {
 		for _, t := range rare[class] {
 			if t.count() >= classRuleCount || class == anyWord {
-				m.Classes[class] = append(m.Classes[class], tagging{t[0], t.count(), m.newRule(rule{t[0]})})
+				m.Classes[class] = append(m.Classes[class], tagging{t.tag(), t.count(), m.newRule(rule{t.tag()})})
 			}
 		}
 	}

@@ -24,7 +24,7 @@ type plan struct {
 var plans = map[model.Effort]plan{
 	model.Quick:  {grammars: 1, networks: 1, width: 32, epochs: 6},
 	model.Normal: {grammars: 3, networks: 1, width: 64, epochs: 12},
-	model.Best:   {grammars: 8, networks: 4, width: 96, epochs: 30},
+	model.Best:   {grammars: 8, networks: 4, width: 96, epochs: 26},
 }
 
 const usualWords = 80_000

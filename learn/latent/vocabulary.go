@@ -28,6 +28,7 @@ type vocabulary struct {
 // for that.
 type tagging [3]int32
 
+func (t tagging) tag() int32   { return t[0] }
 func (t tagging) count() int32 { return t[1] }
 func (t tagging) rule() int32  { return t[2] }
 
@@ -36,7 +37,7 @@ const ofClass = -1
 
 func findTagging(taggings []tagging, tag int32) *tagging {
 	for i := range taggings {
-		if taggings[i][0] == tag {
+		if taggings[i].tag() == tag {
 			return &taggings[i]
 		}
 	}
@@ -118,7 +119,7 @@ func (v *vocabulary) eachFeature(t token, visit func(feature []byte)) {
 		visit(append(append(buffer, "suffix "...), spelling[start:]...))
 	}
 
-	if unicode.IsLetter(kindOf([]rune(spelling + " ")[0])) {
+	if first, _ := utf8.DecodeRuneInString(spelling); unicode.IsLetter(kindOf(first)) {
 		spelling = t.text // which has the capitals
 	}
 	shape, runs, last := append(buffer, "shape "...), 0, rune(0)
@@ -130,8 +131,7 @@ func (v *vocabulary) eachFeature(t token, visit func(feature []byte)) {
 	visit(shape)
 }
 
-// kindOf gives one character to stand for all that are like it. Scripts without
-// capitals are told apart by their place in Unicode.
+// kindOf gives one character to stand for all that are like it.
 func kindOf(character rune) rune {
 	switch {
 	case unicode.IsLower(character):
@@ -171,7 +171,7 @@ func (v *vocabulary) index() {
 
 func (v *vocabulary) check(s *skeleton) error {
 	unsound := func(t tagging) bool {
-		return t.count() < 0 || t.rule() < 0 || int(t.rule()) >= len(s.Rules) || s.Rules[t.rule()] != rule{t[0]}
+		return t.count() < 0 || t.rule() < 0 || int(t.rule()) >= len(s.Rules) || s.Rules[t.rule()] != rule{t.tag()}
 	}
 	sound := v.Lexicon != nil && len(v.Words) == len(v.Lexicon.Words)
 	for _, taggings := range v.Words {

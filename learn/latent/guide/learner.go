@@ -14,17 +14,19 @@ const (
 	mostBatchWords, leastBatchWords, leastBatches = 300, 30, 50
 	sortedTogether                                = 128 // sentences, which are then cut into batches
 
-	peakRate               = 0.008
 	warmUp                 = 0.03 // the share of training over which the rate rises
 	featureRate            = 4    // relative to the rest: a feature has few updates
 	weightDecay            = 0.05
 	meanDecay, squareDecay = 0.9, 0.99
 
-	dropout = 0.15
 	// Any feature is hidden this often, and a rare one more, as if its word were new.
 	leastHidden = 0.07
 	taggedShare = 0.15 // of sentences, whose tags are shown
 )
+
+// A wider network takes smaller steps, and drops more of its inputs.
+func (s Shape) peakRate() float64 { return 0.008 * (64 / float64(s.Width)) }
+func (s Shape) dropout() float64  { return min(float64(s.Width-16)/320, 0.5) }
 
 // learner trains one network.
 type learner struct {
@@ -55,7 +57,7 @@ func Learn(shape Shape, examples []*Example, epochs int, random *rand.Rand, proc
 			midway := doneAfter(float64(i) + 0.5)
 			l.encode(l.Network, l.hide(batch), l.thin)
 			l.run(batch)
-			l.update(float32(peakRate * min(midway/warmUp, 1-midway)))
+			l.update(float32(l.peakRate() * min(midway/warmUp, 1-midway)))
 			if !proceed(doneAfter(float64(i + 1))) {
 				return nil
 			}
@@ -150,8 +152,8 @@ func (l *learner) hide(batch []*Example) []Sentence {
 func (l *learner) thin(input int, values []float32) {
 	for len(l.noise) < 2*len(values) {
 		l.noise = append(l.noise, 0)
-		if l.random.Float64() >= dropout {
-			l.noise[len(l.noise)-1] = float32(1 / (1 - dropout))
+		if l.random.Float64() >= l.dropout() {
+			l.noise[len(l.noise)-1] = float32(1 / (1 - l.dropout()))
 		}
 	}
 	l.masks[input] = l.noise[l.random.IntN(len(l.noise)-len(values)):]

@@ -39,6 +39,32 @@ func TestSmallTensors(t *testing.T) {
 	})
 }
 
+func TestSparseTensors(t *testing.T) {
+	withEachSet(t, func(t *testing.T, random *rand.Rand) {
+		block := func() *Block { return (*Block)(fenced(t, random, BlockSize)) }
+		for size := range 40 {
+			x, y, z, xSum, ySum, zSum, base := block(), block(), block(), block(), block(), block(), random.Float32()
+			tensor := Sparse{Blocks: Blocks(fenced(t, random, size*BlockSize))}
+			wantX, wantY, wantZ := *xSum, *ySum, slices.Repeat([]float32{base}, BlockSize)
+			for _, values := range tensor.Blocks {
+				i, j := random.IntN(BlockSize), random.IntN(BlockSize)
+				tensor.Pairs = append(tensor.Pairs, Pair{uint8(i), uint8(j)})
+				for k, value := range values {
+					wantX[i] += value * y[j] * z[k]
+					wantY[j] += value * x[i] * z[k]
+					wantZ[k] += value * x[i] * y[j]
+				}
+			}
+			tensor.Contract(zSum, x, y, base)
+			tensor.Project(xSum, ySum, x, y, z)
+			want := slices.Concat(wantX[:], wantY[:], wantZ)
+			for i, got := range slices.Concat(xSum[:], ySum[:], zSum[:]) {
+				expectNear(t, "an element", got, float64(want[i]), 1e-3)
+			}
+		}
+	})
+}
+
 // memoryStep is one unit of Remember, with the true tanh. Its inputs are the four
 // gates and the previous cell.
 func memoryStep(in [5]float64) (cell, output float64) {

@@ -104,6 +104,12 @@ func projectAVX2(dst *float32, tensor *Block, y *float32, weights *Block, dstLen
 func addOuterAVX2(tensor *Block, x *float32, y *float32, z *Block, xLength int, yLength int)
 
 //go:noescape
+func contractSparseAVX2(blocks *Block, pairs *Pair, count int, x *Block, y *Block, dst *Block, base float32)
+
+//go:noescape
+func projectSparseAVX2(blocks *Block, pairs *Pair, count int, x *Block, y *Block, z *Block, xSum *Block, ySum *Block)
+
+//go:noescape
 func rememberAVX2(gates *float32, previous *float32, cell *float32, output *float32, n int, gateBytes int)
 
 //go:noescape
@@ -153,6 +159,8 @@ var avx2 = kernelSet{
 	contract:          contractAVX2,
 	project:           projectAVX2,
 	addOuter:          addOuterAVX2,
+	contractSparse:    contractSparseAVX2,
+	projectSparse:     projectSparseAVX2,
 	remember:          rememberAVX2,
 	rememberBack:      rememberBackAVX2,
 	rectifiedDot:      rectifiedDotAVX2,
@@ -258,6 +266,12 @@ func projectAVX512(dst *float32, tensor *Block, y *float32, weights *Block, dstL
 func addOuterAVX512(tensor *Block, x *float32, y *float32, z *Block, xLength int, yLength int)
 
 //go:noescape
+func contractSparseAVX512(blocks *Block, pairs *Pair, count int, x *Block, y *Block, dst *Block, base float32)
+
+//go:noescape
+func projectSparseAVX512(blocks *Block, pairs *Pair, count int, x *Block, y *Block, z *Block, xSum *Block, ySum *Block)
+
+//go:noescape
 func rememberAVX512(gates *float32, previous *float32, cell *float32, output *float32, n int, gateBytes int)
 
 //go:noescape
@@ -307,6 +321,8 @@ var avx512 = kernelSet{
 	contract:          contractAVX512,
 	project:           projectAVX512,
 	addOuter:          addOuterAVX512,
+	contractSparse:    contractSparseAVX512,
+	projectSparse:     projectSparseAVX512,
 	remember:          rememberAVX512,
 	rememberBack:      rememberBackAVX512,
 	rectifiedDot:      rectifiedDotAVX512,

@@ -104,6 +104,12 @@ func projectNEON(dst *float32, tensor *Block, y *float32, weights *Block, dstLen
 func addOuterNEON(tensor *Block, x *float32, y *float32, z *Block, xLength int, yLength int)
 
 //go:noescape
+func contractSparseNEON(blocks *Block, pairs *Pair, count int, x *Block, y *Block, dst *Block, base float32)
+
+//go:noescape
+func projectSparseNEON(blocks *Block, pairs *Pair, count int, x *Block, y *Block, z *Block, xSum *Block, ySum *Block)
+
+//go:noescape
 func rememberNEON(gates *float32, previous *float32, cell *float32, output *float32, n int, gateBytes int)
 
 //go:noescape
@@ -153,6 +159,8 @@ var neon = kernelSet{
 	contract:          contractNEON,
 	project:           projectNEON,
 	addOuter:          addOuterNEON,
+	contractSparse:    contractSparseNEON,
+	projectSparse:     projectSparseNEON,
 	remember:          rememberNEON,
 	rememberBack:      rememberBackNEON,
 	rectifiedDot:      rectifiedDotNEON,

@@ -36,6 +36,9 @@ type kernelSet struct {
 	project  func(dst *float32, tensor *Block, y *float32, weights *Block, dstLength, yLength, dstStep, yStep int)
 	addOuter func(tensor *Block, x, y *float32, z *Block, xLength, yLength int)
 
+	contractSparse func(blocks *Block, pairs *Pair, count int, x, y, dst *Block, base float32)
+	projectSparse  func(blocks *Block, pairs *Pair, count int, x, y, z, xSum, ySum *Block)
+
 	remember     func(gates, previous, cell, output *float32, n, gateBytes int)
 	rememberBack func(gates, previous, cell, output, carry *float32, n, gateBytes int)
 	rectifiedDot func(x, y, weights *float32, n int) float32

@@ -49,7 +49,7 @@ func (m *Model) kindsOfWords(g *grammar, tag int32) (kinds []string) {
 	var emissions []emission
 	for word, taggings := range m.Words {
 		if t := findTagging(taggings, tag); t != nil && t.rule() != ofClass {
-			emissions = append(emissions, emission{m.Lexicon.Words[word], &g.tensor(g.weights, t.rule())[0]})
+			emissions = append(emissions, emission{m.Lexicon.Words[word], &g.tensor(t.rule()).Blocks[0]})
 		}
 	}
 	for _, substate := range g.byShare(int(tag)) {

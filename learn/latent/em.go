@@ -12,9 +12,11 @@ const leastWeight = 1e-12
 // estimator fits a grammar to trees whose substates are hidden.
 type estimator struct {
 	*skeleton
-	grammar
+	division
+	layout
 	phrases, words smoothing
 
+	weights  []simd.Block // the probability of each rule, given its parent's substate
 	counts   []simd.Block // the expected uses of each rule
 	gradient []simd.Block // of the log likelihood, by the weights
 
@@ -38,7 +40,7 @@ func newEstimator(s *skeleton, phrases, words smoothing) *estimator {
 }
 
 func (e *estimator) layOut(substates []int) {
-	e.layout = newLayout(e.skeleton, substates)
+	e.substates, e.layout = substates, newLayout(e.skeleton, substates)
 	e.weights, e.counts, e.gradient = simd.NewBlocks(e.size()), simd.NewBlocks(e.size()), simd.NewBlocks(e.size())
 	e.shares = simd.NewBlocks(len(substates))
 }
@@ -159,4 +161,29 @@ func (e *estimator) maximize() {
 
 func rowsOf(tensor []simd.Block) simd.Matrix {
 	return simd.Shape(simd.Flat(tensor), len(tensor), simd.BlockSize)
+}
+
+// leastPairUses is what a pair of substates needs to stay in a finished grammar.
+const leastPairUses = 0.02
+
+// finish returns the grammar without the blocks that the treebank hardly uses. Each
+// rule keeps its commonest.
+func (e *estimator) finish() *grammar {
+	g := &grammar{division: e.division, firsts: []int32{0}}
+	var uses []float32
+	for i, r := range e.Rules {
+		tensor, width := e.tensor(e.weights, int32(i)), e.substates[r.right()]
+		uses = uses[:0]
+		for at := range tensor {
+			uses = append(uses, simd.Dot(tensor[at][:], e.shares[r.parent()][:])*float32(e.uses[r.parent()]))
+		}
+		least := min(leastPairUses, slices.Max(uses))
+		for at := range tensor {
+			if uses[at] >= least {
+				g.Blocks, g.Pairs = append(g.Blocks, tensor[at]), append(g.Pairs, simd.Pair{X: uint8(at / width), Y: uint8(at % width)})
+			}
+		}
+		g.firsts = append(g.firsts, int32(len(g.Pairs)))
+	}
+	return g
 }

@@ -9,16 +9,16 @@ import (
 )
 
 // enumerate sums a derivation's probability over every assignment of substates.
-func enumerate(s *skeleton, g *grammar, d derivation) float64 {
+func (e *estimator) enumerate(d derivation) float64 {
 	substates := make([]int, len(d))
 	var from func(i int) float64
 	from = func(i int) (sum float64) {
 		if i == len(d) {
 			return 1
 		}
-		r := s.Rules[d[i].rule]
-		block := g.tensor(g.weights, d[i].rule)[substates[d[i].left]*g.substates[r.right()]+substates[d[i].right]]
-		for substates[i] = range g.substates[r.parent()] {
+		r := e.Rules[d[i].rule]
+		block := e.tensor(e.weights, d[i].rule)[substates[d[i].left]*e.substates[r.right()]+substates[d[i].right]]
+		for substates[i] = range e.substates[r.parent()] {
 			sum += float64(block[substates[i]]) * from(i+1)
 		}
 		return sum
@@ -51,7 +51,7 @@ func TestInsideAndOutsideMatchEnumeration(t *testing.T) {
 			continue
 		}
 		checked++
-		if got, want := e.logLikelihood(d), math.Log(enumerate(&m.skeleton, &e.grammar, d)); math.Abs(got-want) > 1e-4 {
+		if got, want := e.logLikelihood(d), math.Log(e.enumerate(d)); math.Abs(got-want) > 1e-4 {
 			t.Errorf("the log likelihood is %g, not %g", got, want)
 		}
 		for i := 1; i < len(d); i++ {
@@ -111,5 +111,26 @@ func TestMergedRatioOfAWorkedExample(t *testing.T) {
 	inside, outside, shares := simd.Block{0.2, 0.1}, simd.Block{0.5 / tree, 0.3 / tree}, simd.Block{0.5, 0.5}
 	if got := new(twin{younger: 1}).mergedRatio(&inside, &outside, &shares); math.Abs(got-0.12/0.13) > 1e-6 {
 		t.Errorf("got %g, want 0.12/0.13", got)
+	}
+}
+
+func TestFinishingDropsOnlyWhatIsHardlyUsed(t *testing.T) {
+	m, e, random := unsmoothed(t)
+	e.split(random, 0.9)
+	for range 40 {
+		e.expect(m.derivations)
+		e.maximize()
+	}
+	g, before := e.finish(), e.logLikelihood(m.derivations...)
+	clear(e.weights)
+	for i, r := range e.Rules {
+		kept := g.tensor(int32(i))
+		for k, pair := range kept.Pairs {
+			e.tensor(e.weights, int32(i))[int(pair.X)*e.substates[r.right()]+int(pair.Y)] = kept.Blocks[k]
+		}
+	}
+	dropped := len(e.weights) - len(g.Blocks)
+	if loss := before - e.logLikelihood(m.derivations...); dropped == 0 || !(math.Abs(loss) <= 2*leastPairUses*float64(dropped)) {
+		t.Errorf("dropping %d blocks loses %g of the log likelihood", dropped, loss)
 	}
 }

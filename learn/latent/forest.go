@@ -45,6 +45,9 @@ type item struct {
 type edge struct {
 	left, right int32 // items
 	rule        int32 // or unseen
+	// backoff is a further probability of the rule, with which the children's substates
+	// are drawn by frequency.
+	backoff float32
 	// guided is the guide's probability of the edge, given its item. That of a word's
 	// edge is 1.
 	guided float64
@@ -73,9 +76,10 @@ const (
 	// mostEdges, for each word, bounds the work on a sentence that baffles the guide.
 	mostEdges = 400
 
-	// A rule that the treebank lacks has at most this many uses, fewer for rarer
-	// children, and is pruned as if it were so much less likely.
-	unseenUses, unseenPenalty = 0.1, 0.03
+	// Any rule, seen or not, has at most this many more uses, fewer for rarer children.
+	backoffUses = 0.1
+	// A rule that the treebank lacks is pruned as if it were so much less likely.
+	unseenPenalty = 0.03
 	// Each word has this many more uses, shared among tags as the guide expects.
 	guessedUses = 0.5
 )
@@ -157,7 +161,6 @@ func (p *pruned) appendLikely(choices []choice, probabilities []float32, name fu
 type candidate struct {
 	split       int
 	left, right choice
-	rule        int32
 	guided      float64
 }
 
@@ -167,7 +170,7 @@ func (p *pruned) addEdges(at int32) {
 	p.reserve = candidate{}
 	p.offerAll(it)
 	if len(p.edges) == first {
-		p.keep(it, p.reserve)
+		p.keep(it, p.reserve, p.ruleOf(it, p.reserve))
 	}
 	p.order, p.items[at].first, p.items[at].end = append(p.order, at), int32(first), int32(len(p.edges))
 
@@ -206,25 +209,30 @@ func (p *pruned) offerAll(it item) {
 // offer keeps a candidate that is likely enough, and holds the best of the others in
 // reserve.
 func (p *pruned) offer(it item, c candidate) {
-	c.rule = unseen
-	if number, found := p.ruleAt[rule{it.symbol, c.left.symbol, c.right.symbol}]; found {
-		c.rule = number
+	if mass := it.mass * c.guided; mass >= p.least {
+		if number := p.ruleOf(it, c); number != unseen || mass*unseenPenalty >= p.least {
+			p.keep(it, c, number)
+			return
+		}
 	}
-	if mass := it.mass * c.guided; mass >= p.least && (c.rule != unseen || mass*unseenPenalty >= p.least) {
-		p.keep(it, c)
-	} else if c.guided > p.reserve.guided || p.reserve.left.symbol == absent {
+	if c.guided > p.reserve.guided || p.reserve.left.symbol == absent {
 		p.reserve = c
 	}
 }
 
-func (p *pruned) keep(it item, c candidate) {
-	e := edge{left: p.item(tree.Span{Start: it.Start, End: c.split}, c.left), rule: c.rule, guided: c.guided, factor: 1}
+func (p *pruned) ruleOf(it item, c candidate) int32 {
+	if number, found := p.ruleAt[rule{it.symbol, c.left.symbol, c.right.symbol}]; found {
+		return number
+	}
+	return unseen
+}
+
+func (p *pruned) keep(it item, c candidate, number int32) {
+	e := edge{left: p.item(tree.Span{Start: it.Start, End: c.split}, c.left), rule: number, guided: c.guided, factor: 1}
 	if c.right.symbol != absent {
 		e.right = p.item(tree.Span{Start: c.split, End: it.End}, c.right)
 	}
-	if c.rule == unseen {
-		e.factor = unseenUses * math.Sqrt(p.frequency[c.left.symbol]*p.frequency[c.right.symbol]) / (p.uses[it.symbol] + 1)
-	}
+	e.backoff = float32(backoffUses * math.Sqrt(p.frequency[c.left.symbol]*p.frequency[c.right.symbol]) / (p.uses[it.symbol] + 1))
 	p.edges = append(p.edges, e)
 }
 

@@ -12,62 +12,74 @@ import (
 // maxSubstates is as many as one vector instruction takes.
 const maxSubstates = simd.BlockSize
 
-// layout places a tensor for each rule in one slice. A tensor has a block for each
-// pair of substates of the children, and that has a lane for each of the parent.
-type layout struct {
-	substates []int // of each symbol
-	firsts    []int // the first block of each rule, and the end
-}
-
-func newLayout(s *skeleton, substates []int) layout {
-	l := layout{substates, make([]int, len(s.Rules)+1)}
-	for i, r := range s.Rules {
-		l.firsts[i+1] = l.firsts[i] + substates[r.left()]*substates[r.right()]
-	}
-	return l
-}
-
-func (l *layout) size() int { return l.firsts[len(l.firsts)-1] }
-
-func (l *layout) tensor(blocks []simd.Block, rule int32) []simd.Block {
-	return blocks[l.firsts[rule]:l.firsts[rule+1]]
-}
-
-// grammar is one refinement of a skeleton.
-type grammar struct {
-	layout
-	weights []simd.Block // the probability of each rule, given its parent's substate
-	shares  []simd.Block // of each symbol's substates among its uses
+// division is how each symbol is split into substates.
+type division struct {
+	substates []int
+	shares    []simd.Block // of each substate among its symbol's uses
 }
 
 // byShare lists a symbol's substates, commonest first.
-func (g *grammar) byShare(symbol int) []int {
-	order := make([]int, g.substates[symbol])
+func (d *division) byShare(symbol int) []int {
+	order := make([]int, d.substates[symbol])
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(g.shares[symbol][b], g.shares[symbol][a]) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(d.shares[symbol][b], d.shares[symbol][a]) })
 	return order
 }
 
+// grammar is one refinement of a skeleton. A rule has a block for each pair of its
+// children's substates that the treebank uses, which is under a tenth of them. The
+// block has the probability of the rule and the pair, for each substate of the parent.
+type grammar struct {
+	division
+	simd.Sparse
+	firsts []int32 // the first block of each rule, and the end
+}
+
+// tensor returns a rule's blocks. An unseen rule has none.
+func (g *grammar) tensor(rule int32) simd.Sparse {
+	if rule == unseen {
+		return simd.Sparse{}
+	}
+	first, end := g.firsts[rule], g.firsts[rule+1]
+	return simd.Sparse{Blocks: g.Blocks[first:end], Pairs: g.Pairs[first:end]}
+}
+
+// In a file each block has a place: its rule, and its left and right substates.
+const placeSize = 3
+
 func (g *grammar) store(into model.Archive) error {
-	into.PutArray("rules", simd.Flat(g.weights), len(g.weights), simd.BlockSize)
+	places := make([]float32, 0, placeSize*len(g.Pairs))
+	for rule := range int32(len(g.firsts) - 1) {
+		for _, pair := range g.tensor(rule).Pairs {
+			places = append(places, float32(rule), float32(pair.X), float32(pair.Y))
+		}
+	}
+	into.PutArray("places", places, len(g.Pairs), placeSize)
+	into.PutArray("rules", simd.Flat(g.Blocks), len(g.Blocks), simd.BlockSize)
 	into.PutArray("shares", simd.Flat(g.shares), len(g.shares), simd.BlockSize)
-	return into.Put("substates", g.substates)
+	return into.Put("sizes", sizes{g.substates, len(g.Blocks)})
+}
+
+type sizes struct {
+	Substates []int `json:"substates"`
+	Blocks    int   `json:"blocks"`
 }
 
 func loadGrammar(from model.Archive, s *skeleton) (*grammar, error) {
-	substates, err := from.Get[[]int]("substates")
+	size, err := from.Get[sizes]("sizes")
 	if err != nil {
 		return nil, err
 	}
+	substates := size.Substates
 	if len(substates) != len(s.Symbols) || substates[top] != 1 || slices.Min(substates) < 1 || slices.Max(substates) > maxSubstates {
 		return nil, errors.New("a grammar's substates do not fit its symbols")
 	}
-	l := newLayout(s, substates)
-	weights, weightsErr := from.GetArray("rules", l.size(), simd.BlockSize)
+	places, placesErr := from.GetArray("places", size.Blocks, placeSize)
+	weights, weightsErr := from.GetArray("rules", size.Blocks, simd.BlockSize)
 	shares, sharesErr := from.GetArray("shares", len(substates), simd.BlockSize)
-	if err := errors.Join(weightsErr, sharesErr); err != nil {
+	if err := errors.Join(placesErr, weightsErr, sharesErr); err != nil {
 		return nil, err
 	}
 	for _, values := range [][]float32{weights, shares} {
@@ -77,5 +89,31 @@ func loadGrammar(from model.Archive, s *skeleton) (*grammar, error) {
 			}
 		}
 	}
-	return &grammar{l, simd.Blocks(weights), simd.Blocks(shares)}, nil
+	g := &grammar{substates: substates, shares: simd.Blocks(shares), Blocks: simd.Blocks(weights)}
+	return g, g.place(places, s)
+}
+
+// place reads where each block belongs. Every rule has one at least.
+func (g *grammar) place(places []float32, s *skeleton) error {
+	misplaced := errors.New("a grammar's probabilities do not fit its rules")
+	for place := range slices.Chunk(places, placeSize) {
+		if place[0] == float32(len(g.firsts)) {
+			g.firsts = append(g.firsts, int32(len(g.Pairs)))
+		}
+		rule := len(g.firsts) - 1
+		if rule < 0 || rule >= len(s.Rules) || place[0] != float32(rule) {
+			return misplaced
+		}
+		for child := 1; child < placeSize; child++ {
+			if !(0 <= place[child] && place[child] < float32(g.substates[s.Rules[rule][child]])) {
+				return misplaced
+			}
+		}
+		g.Pairs = append(g.Pairs, simd.Pair{X: uint8(place[1]), Y: uint8(place[2])})
+	}
+	if len(g.firsts) != len(s.Rules) {
+		return misplaced
+	}
+	g.firsts = append(g.firsts, int32(len(g.Pairs)))
+	return nil
 }

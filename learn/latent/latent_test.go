@@ -239,6 +239,16 @@ func TestDamageNeverPanics(t *testing.T) {
 	if refused < 50 {
 		t.Errorf("only %d damaged models were refused", refused)
 	}
+	places := whole.Arrays["grammar1/places"]
+	for i := range 3 * placeSize {
+		for _, wrong := range []float32{-1, maxSubstates, 1e9} {
+			damaged := model.Array{Shape: places.Shape, Values: slices.Clone(places.Values)}
+			damaged.Values[i] = wrong
+			if try(func(a model.Archive) { a.Arrays["grammar1/places"] = damaged }) == nil {
+				t.Errorf("the place %g goes unnoticed", wrong)
+			}
+		}
+	}
 	for name, array := range whole.Arrays {
 		array.Values = slices.Clone(array.Values)
 		array.Values[0] = float32(math.NaN())

@@ -63,7 +63,7 @@ func refine(m *material, random *rand.Rand, proceed func(done float64) bool) *gr
 		}
 	}
 	run(finalSteps, 1)
-	return new(e.grammar)
+	return e.finish()
 }
 
 // twin is a substate that has just been split in two.
@@ -157,7 +157,7 @@ func (e *estimator) sameSubstates() [][][]int {
 
 // regroup shares the counts of each symbol's substates evenly among their heirs.
 func (e *estimator) regroup(heirs [][][]int) {
-	old, oldCounts, substates := e.layout, e.counts, make([]int, len(heirs))
+	old, oldCounts, oldSubstates, substates := e.layout, e.counts, e.substates, make([]int, len(heirs))
 	for symbol := range heirs {
 		substates[symbol] = slices.Max(slices.Concat(heirs[symbol]...)) + 1
 	}
@@ -171,7 +171,7 @@ func (e *estimator) regroup(heirs [][][]int) {
 					block[parent] += from[at][substate] / float32(len(parents))
 				}
 			}
-			lefts, rights := heirs[r.left()][at/old.substates[r.right()]], heirs[r.right()][at%old.substates[r.right()]]
+			lefts, rights := heirs[r.left()][at/oldSubstates[r.right()]], heirs[r.right()][at%oldSubstates[r.right()]]
 			for _, left := range lefts {
 				for _, right := range rights {
 					simd.AddScaled(to[left*substates[r.right()]+right][:], block[:], 1/float32(len(lefts)*len(rights)))

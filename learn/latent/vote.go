@@ -9,9 +9,6 @@ import (
 )
 
 const (
-	// guidance is the power of the guide's probabilities that each grammar's are
-	// multiplied by.
-	guidance = 0.5
 	// leastSupport is what an edge needs for further grammars to look at it.
 	leastSupport = 1e-3
 	// leastPosterior keeps any one grammar from having a veto.
@@ -31,6 +28,7 @@ type vote struct {
 	// times as much, and their products with its outside scores sum to its posterior.
 	inside, outside []simd.Block
 	scales          []float64
+	means           []float32    // each item's inside score, if its substate is drawn by frequency
 	contracted      []simd.Block // what each edge adds to its item's inside scores,
 	weights         []float64    // times this
 	priors          []float64    // the log of what multiplies each edge's rule
@@ -54,12 +52,13 @@ func (v *vote) prepare() {
 	items, edges := len(v.items), len(v.edges)
 	v.scores, v.weights, v.priors = resized(v.scores, edges), resized(v.weights, edges), resized(v.priors, edges)
 	v.support = resized(v.support, edges)
-	v.best, v.scales = resized(v.best, items), resized(v.scales, items)
+	v.best, v.scales, v.means = resized(v.best, items), resized(v.scales, items), resized(v.means, items)
 	v.blocks.Resize(2*items+edges, simd.BlockSize)
 	blocks := simd.Blocks(v.blocks.Values)
 	v.inside, v.outside, v.contracted = blocks[:items], blocks[items:2*items], blocks[2*items:]
 	for i, e := range v.edges {
-		v.priors[i] = math.Log(e.factor) + guidance*math.Log(e.guided)
+		// At full strength the guide would drown the grammars.
+		v.priors[i] = math.Log(e.factor * math.Sqrt(e.guided))
 	}
 }
 
@@ -96,20 +95,9 @@ func (v *vote) narrow() {
 	v.order = order
 }
 
-// substatesOf returns an item's scores.
-func (v *vote) substatesOf(g *grammar, scores []simd.Block, at int32) []float32 {
-	return scores[at][:g.substates[v.items[at].symbol]]
-}
-
-// mean is an item's inside score, if its substate is drawn by frequency. An unseen rule
-// draws those of its children so.
-func (v *vote) mean(g *grammar, at int32) float32 {
-	return simd.Dot(v.inside[at][:], g.shares[v.items[at].symbol][:])
-}
-
 func (v *vote) fillInside(g *grammar) {
 	clear(v.inside)
-	v.inside[absent][0] = 1
+	v.inside[absent][0], v.means[absent] = 1, 1
 	for _, at := range slices.Backward(v.order) {
 		it, inside, largest := &v.items[at], v.inside[at][:], math.Inf(-1)
 		for i := it.first; i < it.end; i++ {
@@ -117,18 +105,14 @@ func (v *vote) fillInside(g *grammar) {
 			largest = max(largest, v.weights[i])
 		}
 		for i := it.first; i < it.end; i++ {
-			if e := &v.edges[i]; e.rule == unseen {
-				v.contracted[i] = simd.Block{}
-				simd.Scale(v.contracted[i][:g.substates[it.symbol]], ones, v.mean(g, e.left)*v.mean(g, e.right))
-			} else {
-				simd.Contract(&v.contracted[i], g.tensor(g.weights, e.rule), v.substatesOf(g, v.inside, e.left), v.substatesOf(g, v.inside, e.right))
-			}
+			e := &v.edges[i]
+			g.tensor(e.rule).Contract(&v.contracted[i], &v.inside[e.left], &v.inside[e.right], e.backoff*v.means[e.left]*v.means[e.right])
 			v.weights[i] = math.Exp(v.weights[i] - largest)
 			simd.AddScaled(inside, v.contracted[i][:], float32(v.weights[i]))
 		}
 		sum := simd.Sum(inside)
 		simd.Scale(inside, inside, 1/sum)
-		v.scales[at] = largest + math.Log(float64(sum))
+		v.scales[at], v.means[at] = largest+math.Log(float64(sum)), simd.Dot(inside, g.shares[it.symbol][:])
 		for i := it.first; i < it.end; i++ {
 			v.weights[i] /= float64(sum)
 		}
@@ -140,25 +124,20 @@ func (v *vote) fillOutside(g *grammar) {
 	v.outside[topItem][0] = 1 / v.inside[topItem][0]
 	var parent simd.Block
 	for _, at := range v.order {
+		outsideSum := simd.Sum(v.outside[at][:])
 		for i := v.items[at].first; i < v.items[at].end; i++ {
 			e, posterior := &v.edges[i], v.weights[i]*float64(simd.Dot(v.outside[at][:], v.contracted[i][:]))
 			v.scores[i] += math.Log(posterior+leastPosterior) / float64(len(v.grammars))
 			v.items[at].posterior += posterior / float64(len(v.grammars))
 			v.support[i] = max(v.support[i], posterior)
-			switch {
-			case posterior < leastPosterior || e.left == absent:
-			case e.rule == unseen:
-				for _, child := range [2]int32{e.left, e.right} {
-					simd.AddScaled(v.outside[child][:], g.shares[v.items[child].symbol][:], float32(posterior)/v.mean(g, child))
-				}
-			default:
-				simd.Scale(parent[:], v.outside[at][:], float32(v.weights[i]))
-				tensor := g.tensor(g.weights, e.rule)
-				simd.ProjectOntoX(v.substatesOf(g, v.outside, e.left), tensor, v.substatesOf(g, v.inside, e.right), &parent)
-				if e.right != absent {
-					simd.ProjectOntoY(v.substatesOf(g, v.outside, e.right), tensor, v.substatesOf(g, v.inside, e.left), &parent)
-				}
+			if posterior < leastPosterior || e.left == absent {
+				continue
 			}
+			simd.Scale(parent[:], v.outside[at][:], float32(v.weights[i]))
+			g.tensor(e.rule).Project(&v.outside[e.left], &v.outside[e.right], &v.inside[e.left], &v.inside[e.right], &parent)
+			drawn := e.backoff * outsideSum * float32(v.weights[i])
+			simd.AddScaled(v.outside[e.left][:], g.shares[v.items[e.left].symbol][:], drawn*v.means[e.right])
+			simd.AddScaled(v.outside[e.right][:], g.shares[v.items[e.right].symbol][:], drawn*v.means[e.left])
 		}
 	}
 }

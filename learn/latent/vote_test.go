@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
 // listed is one tree of a forest: its edges, and its probability for each substate
@@ -21,12 +23,13 @@ func (v *vote) list(g *grammar, at int32) (trees []listed) {
 	it := v.items[at]
 	for i := it.first; i < it.end; i++ {
 		e := v.edges[i]
+		tensor := g.tensor(e.rule)
 		weight := func(x, y, parent int) float32 {
-			leftSymbol, rightSymbol := v.items[e.left].symbol, v.items[e.right].symbol
-			if e.rule == unseen {
-				return g.shares[leftSymbol][x] * g.shares[rightSymbol][y]
+			sum := e.backoff * g.shares[v.items[e.left].symbol][x] * g.shares[v.items[e.right].symbol][y]
+			if at := slices.Index(tensor.Pairs, simd.Pair{X: uint8(x), Y: uint8(y)}); at >= 0 {
+				sum += tensor.Blocks[at][parent]
 			}
-			return g.tensor(g.weights, e.rule)[x*g.substates[rightSymbol]+y][parent]
+			return sum
 		}
 		for _, left := range v.list(g, e.left) {
 			for _, right := range v.list(g, e.right) {
@@ -34,7 +37,7 @@ func (v *vote) list(g *grammar, at int32) (trees []listed) {
 				for parent := range whole.inside {
 					for x, leftInside := range left.inside {
 						for y, rightInside := range right.inside {
-							whole.inside[parent] += float64(weight(x, y, parent)) * leftInside * rightInside * e.factor * math.Pow(e.guided, guidance)
+							whole.inside[parent] += float64(weight(x, y, parent)) * leftInside * rightInside * e.factor * math.Sqrt(e.guided)
 						}
 					}
 				}

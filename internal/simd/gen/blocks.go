@@ -1,5 +1,7 @@
 package main
 
+import "fmt"
+
 // The kernels here work on tensors whose last dimension is a simd.Block.
 
 const (
@@ -113,6 +115,72 @@ func (a *assembler) addOuter() string {
 			}
 			a.advance(at, immediate(blockBytes))
 		})
+	})
+	a.finish()
+	return name
+}
+
+// eachPair runs body with the address of each block of a sparse tensor, and with the
+// byte offsets of the two lanes that its simd.Pair names.
+func (a *assembler) eachPair(body func(block, xLane, yLane register)) {
+	const pairBytes = 2
+	block, pair, lanes := a.argument("blocks"), a.argument("pairs"), []register{a.newRegister(), a.newRegister()}
+	a.loop(a.argument("count"), 1, func() {
+		for i, lane := range lanes {
+			a.emit(a.pick("MOVBLZX", "MOVBU"), fmt.Sprintf("%d(%s)", i, pair), lane)
+			a.emit(a.pick("SHLL", "LSL"), "$2", lane)
+		}
+		body(block, lanes[0], lanes[1])
+		a.advance(block, immediate(blockBytes))
+		a.advance(pair, immediate(pairBytes))
+	})
+}
+
+var sparseParameters = []string{"blocks *Block", "pairs *Pair", "count int", "x *Block", "y *Block"}
+
+func (a *assembler) contractSparse() string {
+	name := a.function("contractSparse", false, append(sparseParameters, "dst *Block", "base float32")...)
+	x, y, dst := a.argument("x"), a.argument("y"), a.argument("dst")
+	total, base, factor, term := a.newBlock(), a.scalarArgument("base"), a.newVector(), a.newVector()
+	for _, v := range total {
+		a.move(v, base)
+	}
+	a.eachPair(func(block, xLane, yLane register) {
+		a.broadcastAt(factor, x, xLane)
+		a.broadcastAt(term, y, yLane)
+		a.do(multiply, factor, factor, term)
+		for i, v := range total {
+			a.load(term, block, i)
+			a.do(multiplyAdd, v, term, factor)
+		}
+	})
+	for i, v := range total {
+		a.store(v, dst, i)
+	}
+	a.finish()
+	return name
+}
+
+func (a *assembler) projectSparse() string {
+	name := a.function("projectSparse", false, append(sparseParameters, "z *Block", "xSum *Block", "ySum *Block")...)
+	z, dot, term, spare := a.blockArgument("z"), a.newVector(), a.newVector(), a.newVector()
+	x, y, xSum, ySum, at := a.argument("x"), a.argument("y"), a.argument("xSum"), a.argument("ySum"), a.newRegister()
+	pass := func(sum, lane, other, otherLane register) {
+		a.broadcastAt(term, other, otherLane)
+		a.do(multiply, term, term, dot)
+		a.set(at, sum)
+		a.advance(at, lane)
+		a.addFirstLaneTo(at, term, spare)
+	}
+	a.eachPair(func(block, xLane, yLane register) {
+		a.zero(dot)
+		for i, v := range z {
+			a.load(term, block, i)
+			a.do(multiplyAdd, dot, term, v)
+		}
+		a.reduce(add, dot, spare)
+		pass(xSum, xLane, y, yLane)
+		pass(ySum, yLane, x, xLane)
 	})
 	a.finish()
 	return name

@@ -59,7 +59,8 @@ func (a *assembler) kernelSet() string {
 		a.scale(), a.addScaled(), a.multiply(), a.addMultiplied(), a.dot(), a.sum(), a.largest(),
 		a.exp(), a.rectify(), a.gate(), a.adam(),
 		a.addRows(), a.maxRows(), a.addRowAdjoints(),
-		a.contract(), a.project(), a.addOuter(), a.remember(), a.rememberBack(), a.rectifiedDot(),
+		a.contract(), a.project(), a.addOuter(), a.contractSparse(), a.projectSparse(),
+		a.remember(), a.rememberBack(), a.rectifiedDot(),
 	} {
 		fmt.Fprintf(&table, "%s: %s,\n", strings.TrimSuffix(name, a.name), name)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/draw"
@@ -31,15 +32,15 @@ func Pattern(m *espalier.Model, category string) (draw.Pattern, error) {
 	if translator, ok := m.Learned().(model.Translator); ok {
 		g = translator.RealWords()
 	}
-	top := g.Start
-	if category != "" {
-		if top = int32(slices.Index(g.Symbols, grammar.Symbol{Name: category})); top < 0 {
-			return draw.Pattern{}, fmt.Errorf("the grammar has no category %q; 'espalier export' lists its rules", category)
-		}
-	}
 	rules := map[int32][]grammar.Rule{}
 	for _, rule := range g.Rules {
 		rules[rule.Parent] = append(rules[rule.Parent], rule)
+	}
+	top := g.Start
+	if category != "" {
+		if top = symbolFor(category, g.Symbols, rules); top < 0 {
+			return draw.Pattern{}, fmt.Errorf("the grammar has no category %q; 'espalier export' lists its rules", category)
+		}
 	}
 
 	var root draw.Pattern
@@ -84,4 +85,20 @@ func Pattern(m *espalier.Model, category string) (draw.Pattern, error) {
 		}
 	}
 	return root, nil
+}
+
+// symbolFor returns -1 if there is none. A treebank's grammar splits a label by its
+// parent, as in NP^S, and the part with the most rules then stands for it.
+func symbolFor(label string, symbols []grammar.Symbol, rules map[int32][]grammar.Rule) int32 {
+	found := int32(-1)
+	for i, symbol := range symbols {
+		switch {
+		case symbol.Terminal:
+		case symbol.Name == label:
+			return int32(i)
+		case strings.HasPrefix(symbol.Name, label+"^") && len(rules[int32(i)]) > len(rules[found]):
+			found = int32(i)
+		}
+	}
+	return found
 }

@@ -91,6 +91,44 @@ func TestBrowserLearnsFromADroppedFileUntilStopped(t *testing.T) {
 	b.admire("settings")
 }
 
+func TestBrowserShowsWhatEachKindOfModelHas(t *testing.T) {
+	b := openTab(t, Config{})
+	b.paste("#text", strings.Repeat(smallTreebank, 3))
+	b.press("summary")
+	learn := func(method string, tags bool) {
+		b.visit("learn")
+		b.value[bool](`var method = document.getElementById("method");
+			method.value = %q, method.onchange(), document.querySelector("[name=tags]").checked = %t`, method, tags)
+		b.press("#start")
+		b.sees("#stage", "Learned "+method)
+		b.press("#try-model")
+	}
+	learn("dmv", true)
+	b.sees("#parse-trees text", "root")
+	b.admire("arcs")
+	b.press("[title$='tree.conllu']")
+	if text := string(must(os.ReadFile(b.downloaded("tree.conllu")))); !strings.Contains(text, "1\tthe\t_\t_\tDT\t_\t2\t") {
+		t.Errorf("tree.conllu holds %s", text)
+	}
+
+	learn("pcfg", true)
+	b.visit("generate")
+	b.sees("#samples bdi", "DT")
+	b.press("#samples button")
+	b.until(`document.getElementById("sentence").value.startsWith("DT/DT")`)
+	b.sees("#parse-trees", "One tree")
+
+	learn("dop", false)
+	b.visit("categories")
+	b.sees("#listing td", "(DT a)")
+	b.admire("fragments")
+
+	learn("frames", false)
+	b.sees("#facts dd", "--method frames")
+	b.visit("parse")
+	b.sees("#parse-problem", "cannot parse")
+}
+
 func TestBrowserEditsAGrammar(t *testing.T) {
 	b := openTab(t, Config{})
 	b.visit("grammar")

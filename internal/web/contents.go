@@ -19,6 +19,10 @@ type description struct {
 	Categories []model.Category `json:"categories"`
 	Growth     []string         `json:"growth"`   // SVG
 	Warnings   []failure        `json:"warnings"` // about a written grammar
+
+	// The commonest of each.
+	Fragments       []model.Fragment       `json:"fragments"`
+	Transformations []model.Transformation `json:"transformations"`
 }
 
 func describe(_ context.Context, reply *reply, m *espalier.Model, _ subject) error {
@@ -26,7 +30,12 @@ func describe(_ context.Context, reply *reply, m *espalier.Model, _ subject) err
 	if err != nil {
 		return err
 	}
-	described := description{Facts: own.Facts, Categories: own.Categories}
+	// Fragments of one rule would crowd out the rest.
+	larger := slices.DeleteFunc(slices.Clone(own.Fragments), func(fragment model.Fragment) bool { return fragment.Rules == 1 })
+	described := description{
+		Facts: own.Facts, Categories: own.Categories,
+		Fragments: larger[:min(len(larger), maxListed)], Transformations: own.Transformations[:min(len(own.Transformations), maxListed)],
+	}
 	for _, picture := range figure.Growth(own.Growth) {
 		described.Growth = append(described.Growth, draw.SVG(0, picture))
 	}

@@ -22,7 +22,7 @@ const (
 	maxJobs       = 2        // of learning
 	maxLearned    = 8        // models kept
 	maxSentences  = 1000     // in one request, or one reply
-	maxListed     = 100      // trees of a sentence, or next words at a place
+	maxListed     = 100      // trees of a sentence, next words at a place, or fragments
 
 	// maxTokens bounds the work that outlives a client, as a chart cannot be
 	// interrupted. It costs an eighth of the longest chart that a model fills.

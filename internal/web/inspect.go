@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -34,8 +35,9 @@ type inspection struct {
 }
 
 type drawing struct {
-	SVG   string `json:"svg"`
-	LaTeX string `json:"latex"`
+	SVG    string `json:"svg"`
+	LaTeX  string `json:"latex"`
+	CoNLLU string `json:"conllu,omitempty"` // if the parse has dependencies
 }
 
 func inspect(ctx context.Context, reply *reply, m *espalier.Model, request inspectRequest) error {
@@ -94,9 +96,24 @@ func (found *inspection) addTrees(m *espalier.Model, sentence corpus.Sentence) (
 	}
 	for _, parse := range parses {
 		pictures := picturesOf(parse, posteriors)
-		found.Drawings = append(found.Drawings, drawing{draw.SVG(0, pictures...), draw.LaTeX(0, pictures...)})
+		drawn := drawing{SVG: draw.SVG(0, pictures...), LaTeX: draw.LaTeX(0, pictures...)}
+		if sentence.Dependencies = parse.Dependencies; parse.Dependencies != nil {
+			if drawn.CoNLLU, err = asCoNLLU(sentence); err != nil {
+				return err
+			}
+		}
+		found.Drawings = append(found.Drawings, drawn)
 	}
 	return nil
+}
+
+func asCoNLLU(sentence corpus.Sentence) (string, error) {
+	var text strings.Builder
+	writer, err := corpus.NewWriter(&text, corpus.WriteOptions{Format: corpus.CoNLLU})
+	if err == nil {
+		err = errors.Join(writer.Write(sentence), writer.Flush())
+	}
+	return text.String(), err
 }
 
 // mostNodesDrawn is far more than a sentence needs, but empty rules can multiply.

@@ -29,6 +29,7 @@ type entry struct {
 	Flags     string   `json:"flags,omitempty"`
 	Sentences int      `json:"sentences,omitzero"` // that it learned from
 	Finished  bool     `json:"finished"`
+	Tags      bool     `json:"tags,omitzero"`    // it takes tagged text, and generates tags
 	Can       []string `json:"can"`              // commands
 	Try       string   `json:"try,omitempty"`    // a sentence to parse
 	Source    string   `json:"source,omitempty"` // of an example, with its comments
@@ -38,7 +39,7 @@ type entry struct {
 
 func newEntry(id string, m *espalier.Model, try string) entry {
 	made := m.Manifest()
-	e := entry{ID: id, Method: made.Method, Sentences: made.Corpus.Sentences, Finished: made.Finished, Try: try, model: m}
+	e := entry{ID: id, Method: made.Method, Sentences: made.Corpus.Sentences, Finished: made.Finished, Tags: made.Tags, Try: try, model: m}
 	if m.Method().Kind != espalier.Written {
 		e.Flags = m.Flags()
 	}

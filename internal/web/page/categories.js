@@ -10,10 +10,16 @@ let chosen = "";
 
 const refresh = latest(async signal => {
   need("show", "has no categories");
-  const {facts, categories, growth} = await ask("page/describe", subject(), signal);
+  const {facts, categories, growth, fragments, transformations} = await ask("page/describe", subject(), signal);
   byLabel = new Map(categories.map(category => [category.label, category]));
   $("browser").hidden = !categories.length;
   $("facts-card").hidden = false;
+  if (fragments.length) {
+    tabulate("The commonest fragments of several rules", ["count", "fragment"], fragments.map(({count, tree}) => [count, tree]));
+  } else {
+    tabulate("The most used transformations", ["uses", "under", "edit", "as in"],
+      transformations.map(({uses, left, edit, from, to}) => [uses, left, edit, `${from} ⇒ ${to}`]));
+  }
   const {flags, sentences} = state.model;
   const made = flags ? [{name: "options", value: flags}, {name: "text", value: counted(sentences, "sentence")}] : [];
   fill($("facts"), ...[...made, ...facts].flatMap(({name, value}) => [h("dt", {}, name), h("dd", {}, value)]));
@@ -21,8 +27,17 @@ const refresh = latest(async signal => {
   if (categories.length) open(byLabel.has(chosen) ? chosen : categories[0].label);
 }, error => {
   reportIn($("categories-problem"))(error);
-  if (error) $("browser").hidden = $("facts-card").hidden = true;
+  if (error) $("browser").hidden = $("listing").hidden = $("facts-card").hidden = true;
 });
+
+// Each row begins with a number.
+function tabulate(title, headings, rows) {
+  $("listing").hidden = !rows.length;
+  fill($("listing"), h("div.card-head", {}, h("h2", {}, title)), h("div.table", {tabIndex: 0}, h("table", {},
+    h("tr", {}, ...headings.map(heading => h("th.hint", {}, heading))),
+    ...rows.map(([number, ...cells]) => h("tr", {},
+      h("td.hint", {}, number.toLocaleString("en", {maximumFractionDigits: 1})), ...cells.map(cell => h("td", {}, cell)))))));
+}
 
 export function show(label) {
   chosen = label || chosen;
@@ -64,6 +79,7 @@ function present(label) {
 }
 
 function symbol(name) {
+  if (name == `[${chosen}]`) return h("b", {title: "the head"}, name);
   const category = byLabel.get(name);
   if (!category) return h("bdi.chip", {}, name);
   const onclick = () => {
@@ -73,7 +89,7 @@ function symbol(name) {
   return h("button", {onclick}, name, h("bdi.hint", {}, category.examples.slice(0, 2).join(" · ")));
 }
 
-// Some labels stand for several symbols of the grammar, and so have no pattern.
+// A label that is no symbol of the grammar has no pattern.
 const drawPattern = latest(async signal => {
   if (!can("generate --all") || !byLabel.get(chosen).phrasal) return;
   const {svg} = await ask("page/pattern", {...subject(), category: chosen}, signal);

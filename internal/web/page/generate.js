@@ -1,7 +1,7 @@
 // The Generate view: samples, each of which leads to its parse.
 
 import {$, bits, fill, h} from "./dom.js";
-import {need, setSentence, subject} from "./models.js";
+import {need, setSentence, state, subject} from "./models.js";
 import {ask, latest, reportIn, typingPause} from "./server.js";
 
 const form = $("generate-form");
@@ -13,7 +13,7 @@ const refresh = latest(async signal => {
   if (error) throw new Error(error);
   fill($("samples"), ...records.map(({tokens, logprob}) => {
     const onclick = () => {
-      setSentence(tokens.join(" "));
+      setSentence(tokens.map(token => state.model.tags ? `${token}/${token}` : token).join(" "));
       location.hash = "parse";
     };
     return h("li", {}, h("button", {onclick, title: "Parse it"}, h("bdi", {}, tokens.join(" ")), logprob != null && h("span.hint", {}, bits(logprob))));

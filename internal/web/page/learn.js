@@ -1,7 +1,7 @@
 // The Learn view: a text and a method go in, and news of the learning comes back.
 
 import {$, counted, fill, h, picture} from "./dom.js";
-import {loadModels, state, writtenGrammars} from "./models.js";
+import {can, loadModels, state, writtenGrammars} from "./models.js";
 import {news, reportIn, send} from "./server.js";
 
 const report = reportIn($("learn-problem"));
@@ -118,7 +118,8 @@ async function finish(model, seconds) {
   $("stage").textContent = model.finished ? `Learned ${model.id}` : `Stopped; ${model.id} is the model so far`;
   $("time-left").textContent = `${seconds.toFixed(1)} s`;
   $("progress").value = model.finished ? 1 : $("progress").value;
-  $("try-model").hidden = false;
+  const [textContent, hash] = can("parse") ? ["Parse with it", "parse"] : can("score") ? ["Score with it", "parse"] : ["See what it learned", "categories"];
+  Object.assign($("try-model"), {textContent, hash, hidden: false});
   if (document.activeElement == $("stop")) $("try-model").focus({preventScroll: true});
 }
 

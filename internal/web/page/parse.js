@@ -1,11 +1,12 @@
 // The Parse view: trees, surprisal and span confidence, as the user types.
 
 import {$, bits, choice, fill, gauge, h, percent, picture} from "./dom.js";
-import {setSentence, state, subject} from "./models.js";
+import {can, need, setSentence, state, subject} from "./models.js";
 import {ask, latest, reportIn, typingPause} from "./server.js";
 import {showTrees} from "./trees.js";
 
 const refresh = latest(async signal => {
+  if (!can("score")) need("parse", "cannot parse");
   present(state.sentence.trim() ? await ask("page/inspect", {...subject(), text: state.sentence}, signal) : {});
 }, error => {
   reportIn($("parse-problem"))(error);
@@ -14,6 +15,7 @@ const refresh = latest(async signal => {
 
 export function show() {
   $("sentence").value = state.sentence;
+  $("sentence").placeholder = state.model.tags ? "Type a sentence as word/TAG word/TAG" : "Type a sentence";
   if (!state.sentence) $("sentence").focus();
   refresh();
 }

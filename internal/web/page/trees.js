@@ -24,6 +24,7 @@ export function showTrees(card, found) {
       h("div.tools", {},
         saver("SVG", "tree.svg", () => drawings[shown].svg),
         saver("LaTeX", "tree.tex", () => drawings[shown].latex),
+        drawings[0].conllu && saver("CoNLL-U", "tree.conllu", () => drawings[shown].conllu),
         saver("Brackets", "tree.mrg", () => `${parses[shown].tree}\n`))),
     found.reason && h(parses.length ? "p.problem.mild" : "p.problem", {role: "status"}, (parses.length ? "" : "No parse: ") + found.reason),
     found.others && h("p.hint", {}, "Only the first sentence is shown."),

@@ -63,6 +63,9 @@ func TestLeavesFollowTheTagSet(t *testing.T) {
 		"DET NOUN VERB ADP PRON CONJ PRT":   "DET CONJ PRT",
 		"DT NN VBD IN CC":                   "DT CC",
 		"ART NN VVFIN APPR":                 "",
+		"N P VB AX ADV NUM CONJ":            "", // Keyaki shares some names with the universal tags
+		"DT NN VV CC AD P JJ CD":            "", // and the Chinese Treebank with Penn's
+		"DT NN , VBD HYPH -LRB- .":          "DT",
 	} {
 		tagger := tagging.Words(textOf(true, tags), model.Options{})
 		var leaves []string
@@ -99,5 +102,36 @@ func TestDefaultFindsTheHeadsOfASmallLanguage(t *testing.T) {
 	got := learned.(model.Parser).Parse(strings.Fields("DT JJ NN VBD DT NN .")).Dependencies.Heads
 	if want := []int{3, 3, 4, 0, 6, 4, 4}; !slices.Equal(got, want) {
 		t.Errorf("got heads %v, want %v", got, want)
+	}
+}
+
+func TestHeadLastWordsPrecedeTheirHeadsAndPostpositionsFollow(t *testing.T) {
+	lines := []string{"N P V", "N P N P V", "「 N 」 P V", "A N P V", "V", "N P A N P V"}
+	text := textOf(true, slices.Repeat(lines, 30)...)
+	l, err := newLearner(t.Context(), text, tagging.ShortSentence, model.Options{}, model.Run{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l.stages = []stage{{10, l.examples, Form{}}}
+	l.Biases, l.Placed = countedBiases(text, l.tagger, model.HeadLast), true
+	learned, err := l.run(t.Context(), model.Run{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := learned.(model.Parser).Parse(strings.Fields("A N P V")).Dependencies.Heads
+	if want := []int{2, 4, 2, 0}; !slices.Equal(got, want) {
+		t.Errorf("got heads %v, want %v", got, want)
+	}
+}
+
+func TestAdpositionsTakeTheSideThatTheTextShows(t *testing.T) {
+	for line, want := range map[string]float64{"ADP NOUN PUNCT NOUN VERB": 1, "NOUN ADP PUNCT NOUN VERB": -1, "NOUN ADP NOUN VERB": 0} {
+		text := textOf(true, slices.Repeat([]string{line}, 20)...)
+		tagger := tagging.Words(text, model.Options{})
+		biases := knownBiases(tagger)
+		orient(biases, text, tagger)
+		if got := biases[tagger.Read([]string{"ADP"}).Tags[0]].Precedes; got != want {
+			t.Errorf("%s: ADP precedes its head by %v, want %v", line, got, want)
+		}
 	}
 }

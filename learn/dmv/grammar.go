@@ -109,6 +109,13 @@ func (g *Grammar) favour(biases []bias) {
 		for i := g.attach(int32(tag), 0, 0); i < g.attach(int32(tag)+1, 0, 0); i++ {
 			g.arcs[i] *= b.Head
 		}
+		for side := 0; side < 2 && b.Precedes != 0; side++ {
+			weight := b.onSide(side)
+			for head := range int32(g.Layout) {
+				g.arcs[g.attach(head, side, dependency.Bare)+tag] *= weight
+				g.arcs[g.attach(head, side, dependency.Taken)+tag] *= weight
+			}
+		}
 	}
 }
 

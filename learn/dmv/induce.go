@@ -78,6 +78,7 @@ func induceStrongest(ctx context.Context, text *lexicon.Text, options model.Opti
 			return nil, err
 		}
 	} else if known {
+		orient(l.Biases, text, l.tagger)
 		run.Report(model.Progress{Note: "the tag set is a known one, so its function words are taken as leaves and its verbs as roots; --leaves none assumes nothing"})
 	}
 	if !known || options.Members != 0 {

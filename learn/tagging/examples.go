@@ -27,9 +27,10 @@ func exampleOf(layout *lexicon.Layout, tagAt func(position int) int32) Example {
 	return e
 }
 
-// Each yields the sentences of the tagger's text that have a word.
-func (t *Tagger) Each(text *lexicon.Text) iter.Seq[Example] {
-	return func(yield func(Example) bool) {
+// Each yields the sentences of the tagger's text that have a word, each with a layout
+// that lasts until the next.
+func (t *Tagger) Each(text *lexicon.Text) iter.Seq2[Example, *lexicon.Layout] {
+	return func(yield func(Example, *lexicon.Layout) bool) {
 		forms := t.look(text.Forms())
 		var tokens []lexicon.Token
 		var layout lexicon.Layout
@@ -40,7 +41,7 @@ func (t *Tagger) Each(text *lexicon.Text) iter.Seq[Example] {
 			}
 			layout.Read(tokens)
 			e := exampleOf(&layout, func(position int) int32 { return t.TagOf(tokens[position].Word) })
-			if e.Index = i; len(e.Tags) > 0 && !yield(e) {
+			if e.Index = i; len(e.Tags) > 0 && !yield(e, &layout) {
 				return
 			}
 		}

@@ -35,7 +35,7 @@ function showSurprisal({tokens, surprisal, unknown, next, logprob}) {
   const chosen = logprob == null ? Math.max(surprisal.indexOf(null), 0) : surprisal.indexOf(tallest);
   const explain = place => fill($("expected"),
     h("span.hint", {}, !next[place].length ? "Nothing was expected here." : place ? "Expected after " : "Expected first:",
-      next[place].length && place && h("bdi", {}, `“${tokens[place - 1]}”:`)),
+      next[place].length && place && h("span", {}, "“", h("bdi", {}, tokens[place - 1]), "”:")),
     ...next[place].map(({word, probability}) => h("span.chip", {}, h("bdi", {}, word ?? "(end)"), h("small", {}, percent(probability)))));
 
   $("surprisal-total").textContent = (logprob == null ? "the sentence is impossible" : `${bits(logprob)} in all`) +

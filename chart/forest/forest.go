@@ -1,6 +1,6 @@
 // Package forest ranks the derivations of a packed forest, best first, doing
 // only the work that each next one needs (Huang and Chiang 2005, "Better k-best
-// Parsing", algorithm 3).
+// Parsing", algorithm 3). Where there is none, it covers the sentence with parts.
 //
 // The forest is never built. A parser fills its chart with best scores, and is
 // then asked for the edges of the few items that the derivations pass through.

@@ -2,13 +2,16 @@ package tsg
 
 import (
 	"math"
-	"slices"
 
+	"github.com/espalier-nlp/espalier/chart/forest"
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
 // Survey is the guide's first pass over a sentence: the inside score of every coarse
 // symbol over every span. It reuses its memory from one sentence to the next.
+//
+// It only guides pruning, so unlike chart/sparse it can be rough: scores are float32
+// with a floor, unary chains are cut short, and a span's splits are one matrix product.
 type Survey struct {
 	guide *Guide
 	words [][]Tagging
@@ -145,34 +148,27 @@ func (s *Survey) Forest(threshold float64) *Forest {
 // Cover returns the forests of the fewest phrases that cover a sentence, from the
 // left. A word that has no tag gets nil.
 func (s *Survey) Cover(threshold float64) (forests []*Forest) {
-	type step struct {
-		phrases, start int
-		symbol         int32
-	}
-	steps := make([]step, len(s.words)+1)
-	for end := 1; end < len(steps); end++ {
-		steps[end] = step{steps[end-1].phrases + 1, end - 1, None}
-		for start := end - 1; start >= 0; start-- {
-			if steps[start].phrases >= steps[end].phrases {
-				continue
-			}
-			best := float32(0)
-			for symbol, score := range s.row(cellOf(start, end)) {
-				if score > best && !s.guide.symbols[symbol].Hidden {
-					best, steps[end] = score, step{steps[start].phrases + 1, start, int32(symbol)}
+	parts := forest.Cover(len(s.words), func(end int, offer func(symbol int32, start int, score float64)) {
+		for start := range end {
+			cell, best, top := cellOf(start, end), int32(None), float32(0)
+			for symbol, score := range s.row(cell) {
+				if score > top && !s.guide.symbols[symbol].Hidden {
+					best, top = int32(symbol), score
 				}
 			}
+			if best != None {
+				offer(best, start, math.Log(float64(top))+math.Ln2*float64(s.exponents[cell]))
+			}
 		}
-	}
-	for end := len(s.words); end > 0; end = steps[end].start {
-		if steps[end].symbol == None {
+	})
+	for _, part := range parts {
+		if part.Bare {
 			forests = append(forests, nil)
-		} else if forest := s.descend(steps[end].symbol, steps[end].start, end, threshold); forest != nil {
-			forests = append(forests, forest)
+		} else if trees := s.descend(part.Item, part.Start, part.End, threshold); trees != nil {
+			forests = append(forests, trees)
 		} else {
-			forests = append(forests, make([]*Forest, end-steps[end].start)...)
+			forests = append(forests, make([]*Forest, part.End-part.Start)...)
 		}
 	}
-	slices.Reverse(forests)
 	return forests
 }

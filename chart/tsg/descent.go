@@ -41,7 +41,7 @@ func (s *Survey) descend(goal int32, start, end int, threshold float64) *Forest 
 			}
 		}
 	}
-	return s.found.below(top, func(int32) bool { return true })
+	return s.found.below(top, len(s.found.Edges), func(int32) bool { return true })
 }
 
 func (s *Survey) give(symbol int32, start, end int, mass float32) {

@@ -48,9 +48,11 @@ func (f *Forest) goal() int32 { return int32(len(f.Items) - 1) }
 
 // below returns the part of f that builds an item from the edges kept, or nil if
 // none does. The items of f may be in any order, so long as they form no cycle.
-func (f *Forest) below(goal int32, keep func(edge int32) bool) *Forest {
+// It makes room for so many edges.
+func (f *Forest) below(goal int32, room int, keep func(edge int32) bool) *Forest {
 	const unseen = -2
-	part, renumbered := &Forest{Symbols: f.Symbols}, slices.Repeat([]int32{unseen}, len(f.Items))
+	part := &Forest{Symbols: f.Symbols, Items: make([]Item, 0, min(room, len(f.Items))), Edges: make([]Edge, 0, room)}
+	renumbered := slices.Repeat([]int32{unseen}, len(f.Items))
 	var stack []Edge
 	var visit func(i int32) int32
 	visit = func(i int32) int32 {
@@ -87,7 +89,7 @@ func (f *Forest) below(goal int32, keep func(edge int32) bool) *Forest {
 // only returns the tree that has the given edges.
 func (f *Forest) only(edges []int32) *Forest {
 	edges = distinct(edges)
-	return f.below(f.goal(), func(edge int32) bool {
+	return f.below(f.goal(), len(edges), func(edge int32) bool {
 		_, found := slices.BinarySearch(edges, edge)
 		return found
 	})
@@ -130,17 +132,20 @@ func (f *Forest) Posteriors() []float64 {
 // Prune keeps the edges whose posteriors reach a threshold, and so that some tree
 // is left, the likeliest edge of each item that they need.
 func (f *Forest) Prune(posteriors []float64, threshold float64) *Forest {
-	keep := make([]bool, len(f.Edges))
+	keep, kept := make([]bool, len(f.Edges)), 0
 	for _, item := range f.Items {
 		best := item.First
 		for e := item.First; e < item.Last; e++ {
-			if keep[e] = posteriors[e] >= threshold; posteriors[e] > posteriors[best] {
+			if posteriors[e] >= threshold {
+				keep[e], kept = true, kept+1
+			}
+			if posteriors[e] > posteriors[best] {
 				best = e
 			}
 		}
 		keep[best] = true
 	}
-	return f.below(f.goal(), func(edge int32) bool { return keep[edge] })
+	return f.below(f.goal(), kept, func(edge int32) bool { return keep[edge] })
 }
 
 // MostCorrect returns the tree whose phrases and tags have the greatest sum of

@@ -151,9 +151,13 @@ func (u *Guide) fileRules() {
 // forest, or nil if there are none.
 func (u *Guide) Refine(coarse *Forest, words [][]Tagging) *Forest {
 	const edgesEach = 4 // about what the default contexts make of a coarse edge
-	rules, fine := u.grammar.Rules, &Forest{Symbols: u.grammar.Symbols, Edges: make([]Edge, 0, edgesEach*len(coarse.Edges))}
+	rules, most := u.grammar.Rules, 0
+	for _, item := range coarse.Items {
+		most += len(u.variants.of(item.Symbol))
+	}
+	fine := &Forest{Symbols: u.grammar.Symbols, Items: make([]Item, 0, most), Edges: make([]Edge, 0, edgesEach*len(coarse.Edges))}
 	// For each coarse item, the fine one of each variant.
-	first, items := make([]int32, len(coarse.Items)), []int32{}
+	first, items := make([]int32, len(coarse.Items)), make([]int32, 0, most)
 	var byParent [][]Edge
 	for i, item := range coarse.Items {
 		variants := u.variants.of(item.Symbol)

@@ -38,8 +38,13 @@ var retry = pruning{1e-6, 1e-6}
 // outside scores are 200 MB, or has more edges before the guide's second pass.
 const mostNumbers, mostEdges = 12_000_000, 50_000
 
-// usualLength is where the first pass starts to prune harder, to keep its time in bounds.
-const usualLength = 50
+// harder is the factor by which the first pass prunes a long sentence harder, to keep
+// its time in bounds. It costs accuracy, so it is steep only where sentences are rare.
+func harder(tokens int) float64 {
+	const long, rare = 50, 100
+	root := max(1, float64(tokens)/long) * max(1, float64(tokens)/rare)
+	return root * root
+}
 
 // Objectives names the ideas of the best tree, the default first.
 func (p parser) Objectives() []string { return tsg.Objectives() }
@@ -99,7 +104,7 @@ func (p parser) search(tokens []string, accept func(*tsg.Chart, *tsg.Forest) boo
 	c.survey.Fill(m.guide, taggings)
 	var rough *tsg.Forest
 	for _, least := range []pruning{pruningFor(m.Effort), retry} {
-		least.coarse *= max(1, float64(len(tokens)*len(tokens))/(usualLength*usualLength))
+		least.coarse *= harder(len(tokens))
 		coarse := c.survey.Forest(least.coarse)
 		if coarse == nil {
 			continue

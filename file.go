@@ -41,7 +41,7 @@ func Load(path string) (*Model, error) {
 	if !modelfile.MayBeModel(path) {
 		g, err := grammar.Open(path)
 		if errors.Is(err, corpus.ErrBinary) {
-			return nil, fmt.Errorf("%s: %w, nor text; if it is a compressed or piped model, unpack it to a file", path, modelfile.ErrNotModel)
+			return nil, fmt.Errorf("%s: %w, nor text: it holds a NUL byte; save a grammar as UTF-8, or if it is a compressed or piped model, unpack it to a file", path, modelfile.ErrNotModel)
 		}
 		if errors.Is(err, grammar.ErrNotGrammar) {
 			return nil, fmt.Errorf("%s: %w, nor a grammar: %w", path, modelfile.ErrNotModel, err)

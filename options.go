@@ -123,7 +123,7 @@ var sharedSettings = []Setting{
 const maxClasses = 1000
 
 // A run holds all of its members, or restarts, until its end.
-const maxMembers, maxRestarts = 256, 10_000
+const maxMembers, maxRestarts = 256, 1000
 
 // Takes reports whether the method takes an option.
 func (m Method) Takes(option Option) bool { return slices.Contains(m.Options, option) }

@@ -75,7 +75,7 @@ func (m *Model) Choosing(objective string) (*Model, error) {
 const MaxListedNodes = 10_000_000
 
 // Parses returns up to so many trees, best first. There is always one Parse, for
-// its status.
+// its status, which is too_long if the list is cut short at [MaxListedNodes].
 func (m *Model) Parses(sentence corpus.Sentence, most int) ([]model.Parse, error) {
 	if most <= 1 {
 		parse, err := m.Parse(sentence)
@@ -88,8 +88,10 @@ func (m *Model) Parses(sentence corpus.Sentence, most int) ([]model.Parse, error
 	var parses []model.Parse
 	nodes := 0
 	for parse := range m.parserFor(sentence).(model.Ranker).Parses(symbols) {
-		if nodes += parse.Tree.Size(); nodes > MaxListedNodes {
-			return nil, faultIn(sentence, fmt.Sprintf("the sentence's %d best trees have over %d nodes in all", len(parses)+1, MaxListedNodes), "ask for fewer")
+		if nodes += parse.Tree.Size(); nodes > MaxListedNodes && parses != nil {
+			parses[0].Status = model.TooLong
+			parses[0].Reason = fmt.Sprintf("only the %d best trees are given, since more would have over %d nodes in all", len(parses), MaxListedNodes)
+			break
 		}
 		if parses = append(parses, m.withTokens(parse, sentence)); len(parses) == most {
 			break

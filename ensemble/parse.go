@@ -28,8 +28,9 @@ func ParseInPieces(parser model.Parser, tokens []string, label string) model.Par
 	for piece := range lexicon.Pieces(len(tokens), min(pieceTokens, (len(tokens)+1)/2), func(i int) bool { return lexicon.IsPunctuation(tokens[i]) }) {
 		root.Children = append(root.Children, parser.Parse(tokens[piece.Start:piece.End]).Tree)
 	}
-	return model.Parse{
-		Status: model.Fallback, Tree: root,
-		Reason: fmt.Sprintf("%d tokens are more than the %d of a full chart, so it was parsed in pieces", len(tokens), min(model.MaxTokens, len(tokens)-1)),
+	reason := fmt.Sprintf("%d tokens are more than the %d of a full chart", len(tokens), model.MaxTokens)
+	if len(tokens) <= model.MaxTokens {
+		reason = fmt.Sprintf("%d tokens are too many for a full chart of this model", len(tokens))
 	}
+	return model.Parse{Status: model.Fallback, Tree: root, Reason: reason + ", so it was parsed in pieces"}
 }

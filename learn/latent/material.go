@@ -42,7 +42,7 @@ func newMaterial(bank treebank.Treebank) *material {
 	}
 	var trees []*tree.Node
 	for _, root := range bank.Trees {
-		trees = appendPieces(trees, root)
+		trees, _ = appendPieces(trees, root)
 	}
 	var text lexicon.Text
 	texts, tags := make([][]string, len(trees)), make([][]int32, len(trees))
@@ -77,15 +77,21 @@ func newMaterial(bank treebank.Treebank) *material {
 }
 
 // appendPieces appends a tree or, if it is too long for a chart, its largest phrases
-// that are not.
-func appendPieces(trees []*tree.Node, root *tree.Node) []*tree.Node {
-	if root.Len() <= model.MaxTokens {
-		return append(trees, root)
+// that are not. It also returns the tree's length.
+func appendPieces(trees []*tree.Node, root *tree.Node) (_ []*tree.Node, length int) {
+	if root.IsWord() {
+		return append(trees, root), 1
 	}
+	before := len(trees)
 	for _, child := range root.Children {
-		trees = appendPieces(trees, child)
+		var words int
+		trees, words = appendPieces(trees, child)
+		length += words
 	}
-	return trees
+	if length <= model.MaxTokens {
+		trees = append(trees[:before], root)
+	}
+	return trees, length
 }
 
 func (m *material) tag(label string) int32 {

@@ -85,7 +85,7 @@ func (d *latexDocument) preamble() string {
 		text.WriteString("\\usepackage{" + name + "}\n" + onlyIf(name == "forest", "\\useforestlibrary{edges}\n"))
 	}
 	for _, ink := range slices.Sorted(maps.Keys(d.colours)) {
-		text.WriteString(fmt.Sprintf("\\definecolor{%s}{HTML}{%s}\n", inks[ink].name, inks[ink].colour))
+		fmt.Fprintf(&text, "\\definecolor{%s}{HTML}{%s}\n", inks[ink].name, inks[ink].colour)
 	}
 	if d.beyond {
 		text.WriteString(latexUnknownCharacters)
@@ -98,7 +98,7 @@ func (d *latexDocument) preamble() string {
 	}
 	for _, s := range scripts {
 		if d.fonts[s] {
-			text.WriteString(fmt.Sprintf("\\scriptfamily\\in%s{%s}{%s}\n", s.name, s.font, s.features))
+			fmt.Fprintf(&text, "\\scriptfamily\\in%s{%s}{%s}\n", s.name, s.font, s.features)
 		}
 	}
 	return text.String()

@@ -194,7 +194,7 @@ func (l *Lexicon) UnmarshalJSON(document []byte) error {
 	if err := json.Unmarshal(document, &l.stored); err != nil {
 		return err
 	}
-	if len(l.Words) == 0 || len(l.Counts) != len(l.Words) || len(l.Symbols) != len(l.Words) || l.Common < 0 ||
+	if len(l.Words) == 0 || len(l.Counts) != len(l.Words) || len(l.Symbols) != len(l.Words) || l.Common < 0 || l.Common > len(l.Words) ||
 		slices.Min(l.Counts) < 1 || slices.Min(l.Symbols) < 0 || int(slices.Max(l.Symbols)) >= l.SymbolCount() {
 		return errors.New("the lexicon's tables do not fit one another")
 	}

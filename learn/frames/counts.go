@@ -27,15 +27,19 @@ func ReadCounts(input io.Reader, name string) ([]model.FrameCount, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, line := range lines {
-		if separator, columns := readHeader(line); columns != nil {
-			return readRows(newTableReader(strings.Join(lines[i+1:], "\n"), separator), columns, name, i+1)
-		}
-	}
-	return nil, &corpus.Error{
+	fault := &corpus.Error{
 		File: name, Line: 1, Problem: "the table of counts has no header",
 		Cure: "begin with a line that names the columns " + strings.Join(CountColumns, ", ") + ", as 'frames list' does",
 	}
+	for i, line := range lines {
+		switch separator, h := readHeader(line); len(h.missing) {
+		case 0:
+			return readRows(newTableReader(strings.Join(lines[i+1:], "\n"), separator), &h, name, i+1)
+		case 1:
+			fault.Line, fault.Problem = i+1, fmt.Sprintf("the header has no column %q", h.missing[0])
+		}
+	}
+	return nil, fault
 }
 
 func newTableReader(text string, separator rune) *csv.Reader {
@@ -46,25 +50,30 @@ func newTableReader(text string, separator rune) *csv.Reader {
 
 // header is where a table has each of the CountColumns, and how many it has in all.
 type header struct {
-	at    [4]int
-	width int
+	at      [4]int
+	width   int
+	missing []string
 }
 
-func readHeader(line string) (separator rune, _ *header) {
-	if !strings.Contains(strings.ToLower(line), "frame") {
-		return 0, nil
+// readHeader takes the separator that leaves the fewest columns missing.
+func readHeader(line string) (separator rune, best header) {
+	best.missing, line = CountColumns, strings.ToLower(line)
+	if !strings.Contains(line, "frame") && !strings.Contains(line, "count") {
+		return 0, best
 	}
-	for _, separator := range "\t,;" {
-		names, _ := newTableReader(strings.ToLower(line), separator).Read()
-		h := &header{width: len(names)}
+	for _, candidate := range "\t,;" {
+		names, _ := newTableReader(line, candidate).Read()
+		h := header{width: len(names)}
 		for i, wanted := range CountColumns {
-			h.at[i] = slices.IndexFunc(names, func(name string) bool { return strings.TrimSpace(name) == wanted })
+			if h.at[i] = slices.IndexFunc(names, func(name string) bool { return strings.TrimSpace(name) == wanted }); h.at[i] < 0 {
+				h.missing = append(h.missing, wanted)
+			}
 		}
-		if !slices.Contains(h.at[:], -1) {
-			return separator, h
+		if len(h.missing) < len(best.missing) {
+			separator, best = candidate, h
 		}
 	}
-	return 0, nil
+	return separator, best
 }
 
 func readRows(table *csv.Reader, h *header, name string, linesBefore int) (counts []model.FrameCount, _ error) {

@@ -96,6 +96,7 @@ func TestReadCounts(t *testing.T) {
 	const header = "word,left,frame,count\n\n"
 	for text, want := range map[string]string{
 		"go,S,_,1":                       "f:1: the table of counts has no header",
+		"Mine\nwords;left;frame;count":   "f:2: the header has no column \"word\"",
 		header + "go,S,NP,1":             "f:3: the frame \"NP\" needs one _",
 		header + "go,S,_,-1":             "f:3: the count -1 is not",
 		header + "go,S,_,NaN":            "f:3: the count NaN is not",

@@ -4,9 +4,10 @@
 // language favours can give a sound distribution to a word seen once (Eisner
 // 2002, "Transformational Priors Over Grammars").
 //
-// Each left side is modelled on its own: sample.go codes its counts, edits.go and
-// arcs.go make its graph, start.go and walk.go solve the random walk, and fit.go
-// learns the weights. The baselines are in lexical.go and the files it names.
+// Each left side is modelled on its own: sample.go codes its counts, edits.go,
+// graph.go and arcs.go make its graph, start.go and walk.go solve the random walk,
+// and fit.go learns the weights. The baselines are in lexical.go and the files it
+// names.
 package frames
 
 import (

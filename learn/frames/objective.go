@@ -68,7 +68,7 @@ func newExercise(p *planner, all, others, held tally) *exercise {
 		}
 		var own []int32
 		for _, o := range events {
-			vertex := p.vertices[o.frame]
+			vertex := p.numbers[o.frame]
 			if own, word.counts = append(own, vertex), append(word.counts, o.count); !isTarget[vertex] {
 				targets, isTarget[vertex] = append(targets, vertex), true
 			}

@@ -136,7 +136,7 @@ func (s *shortlist) search(l *left, w *wordSmoother, share float64) {
 	}
 	offered := map[string]bool{}
 	offerNew := func(frame string) {
-		if _, listed := w.arcs.vertices[frame]; !listed && !offered[frame] && strings.IndexByte(frame, unknownLabel) < 0 {
+		if _, listed := w.arcs.vertexOf(frame); !listed && !offered[frame] && strings.IndexByte(frame, unknownLabel) < 0 {
 			offered[frame] = true
 			offer(frame)
 		}
@@ -190,7 +190,7 @@ func (w *wordSmoother) escapes(prefix string, mass, least float64, visit func(fr
 }
 
 func (w *wordSmoother) path(frame string, seen bool) Path {
-	_, listed := w.arcs.vertices[frame]
+	_, listed := w.arcs.vertexOf(frame)
 	if seen {
 		return w.pathOf(Own, frame, nil)
 	}
@@ -209,10 +209,10 @@ func (w *wordSmoother) path(frame string, seen bool) Path {
 // likeliestWalk has one or two edits, or is nil.
 func (w *wordSmoother) likeliestWalk(frame string, start func(vertex int32) float64) (best []link) {
 	halts, most := 1.0, 0.0
-	if vertex, listed := w.arcs.vertices[frame]; listed {
+	if vertex, listed := w.arcs.vertexOf(frame); listed {
 		halts = w.arcs.halts[vertex]
 	}
-	for _, last := range w.linksInto(frame) {
+	for _, last := range w.arcs.linksIntoFrame(frame) {
 		if mass := start(last.from) * w.arcs.move(last) * halts; mass > most {
 			best, most = []link{last}, mass
 		}

@@ -106,7 +106,7 @@ func (s Sources) over(total float64) Sources {
 // sources is the probability of a frame, in three parts.
 func (w *wordSmoother) sources(frame string) Sources {
 	var own, edited, kept float64
-	if vertex, listed := w.arcs.vertices[frame]; listed {
+	if vertex, listed := w.arcs.vertexOf(frame); listed {
 		mass, halts := w.own[vertex], w.arcs.halts[vertex]
 		own = mass.kept + mass.editedOnce*halts
 		for _, l := range w.arcs.linksInto(vertex) {
@@ -114,7 +114,7 @@ func (w *wordSmoother) sources(frame string) Sources {
 		}
 		kept, edited = w.kept[vertex], w.general[1][vertex]*halts+w.general[2][vertex]
 	} else {
-		for _, l := range w.linksInto(frame) {
+		for _, l := range w.arcs.linksIntoFrame(frame) {
 			mass, move := w.own[l.from], w.arcs.move(l)
 			own += (mass.unedited + mass.editedOnce) * move
 			edited += (w.general[0][l.from] + w.general[1][l.from]) * move
@@ -125,14 +125,6 @@ func (w *wordSmoother) sources(frame string) Sources {
 		General: w.start.general[keeping]*kept + w.start.general[editing]*edited,
 		Bigram:  w.start.escape * w.profile.probability(&w.bigram, frame),
 	}.over(w.start.total)
-}
-
-// linksInto takes any frame.
-func (s *smoother) linksInto(frame string) []link {
-	if len(frame) > frameRoom {
-		return nil
-	}
-	return s.arcs.appendLinksInto(nil, frame, -1)
 }
 
 func (w *wordSmoother) probability(frame string) float64 { return w.sources(frame).total() }

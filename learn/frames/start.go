@@ -109,7 +109,7 @@ func newCensus(g *graph, t tally) *census {
 	}
 	words := make([]float64, len(g.frames))
 	for i, o := range t {
-		vertex := g.vertices[o.frame]
+		vertex := g.numbers[o.frame]
 		c.vertices[i], c.listed[vertex] = vertex, true
 		c.tokens[vertex] += o.count
 		words[vertex] += presence(o.count)

@@ -77,6 +77,38 @@ func TestArcsOutOfAFrame(t *testing.T) {
 	near(t, "the number of ways to add an NP", float64(len(arcs.linksInto(1))), 3, 0) // two insertions, and its own swap
 }
 
+func TestLinksAreThoseOfEveryEdit(t *testing.T) {
+	const labels = 3
+	random := rand.New(rand.NewPCG(1, 2))
+	g := newGraph(slices.DeleteFunc(allFrames(labels, 3), func(string) bool { return random.IntN(2) == 0 }), labels)
+	type arc struct {
+		from int32
+		edit edit
+		to   string
+	}
+	unfound := map[arc]int{}
+	for from, frame := range g.frames {
+		for e := range places(frame) {
+			place := siteAt(e.kind, frame, int(e.position))
+			for e.label = range byte(labels) {
+				if e.kind != halt && (e.label == 0 || place.choosesLabel()) && (e.kind != substitute || e.label != place.label) {
+					unfound[arc{int32(from), e, e.apply(frame)}]++
+				}
+			}
+		}
+	}
+	for _, frame := range allFrames(labels, 5) {
+		for _, l := range g.linksIntoFrame(frame) {
+			unfound[arc{l.from, l.edit, frame}]--
+		}
+	}
+	for a, count := range unfound {
+		if count != 0 {
+			t.Errorf("%v of %q is found %d times too few", a.edit, g.frames[a.from], count)
+		}
+	}
+}
+
 // walkByEnumeration follows every arc, and gives the mass that halts at each frame.
 func walkByEnumeration(s *smoother, theta []float64, start map[string]float64) map[string]float64 {
 	offsets, size := map[feature]int{}, 0

@@ -1,3 +1,5 @@
+//go:build unix
+
 package bench
 
 import (
@@ -60,53 +62,70 @@ func BenchmarkFramePerplexity(b *testing.B) {
 }
 
 // BenchmarkFrames trains on craft, and times predictions: the first of a model,
-// loading included, and later ones for words not asked about before.
+// loading included, and later ones, each for another word of dev.
 func BenchmarkFrames(b *testing.B) {
 	const trainingTarget, predictionTarget = 3 * time.Minute, 50 * time.Millisecond
 	start, path := time.Now(), filepath.Join(b.TempDir(), "frames.esp")
 	stopAt(b, espalier.Save(path, trainedOn(b, "craft/train.mrg", espalier.Options{Method: "frames"})))
-	training := time.Since(start)
-
-	var lexicon *frames.Model
-	predict := func(word string) {
+	if training := time.Since(start); training > trainingTarget {
+		b.Errorf("training takes %v", training)
+	}
+	load := func(b *testing.B) *frames.Model {
+		learned, err := espalier.Load(path)
+		stopAt(b, err)
+		lexicon, err := learned.Frames()
+		stopAt(b, err)
+		return lexicon
+	}
+	predict := func(b *testing.B, lexicon *frames.Model, word string) {
 		_, err := lexicon.Predict(word, "", 20)
 		stopAt(b, err)
 	}
-	start = time.Now()
-	learned, err := espalier.Load(path)
-	stopAt(b, err)
-	lexicon, err = learned.Frames()
-	stopAt(b, err)
-	predict("suggest")
-	first := time.Since(start)
+	b.Run("first", func(b *testing.B) {
+		processorTime(b, func() { predict(b, load(b), "suggest") })
+	})
+	b.Run("later", func(b *testing.B) {
+		lexicon, words, listed := load(b), []string(nil), map[string]bool{}
+		for _, sentence := range sentencesOf(b, "craft/dev.mrg") {
+			for _, token := range sentence.Tokens {
+				if word := lexicon.Spell(token); !listed[word] {
+					words, listed[word] = append(words, word), true
+				}
+			}
+		}
+		predict(b, lexicon, "unheard-of") // which builds the largest graphs
+		asked := 0
+		each := processorTime(b, func() {
+			predict(b, lexicon, words[asked%len(words)])
+			asked++
+		})
+		if each > predictionTarget {
+			b.Errorf("a prediction takes %v", each)
+		}
+	})
+}
 
-	var words []string
-	for _, sentence := range sentencesOf(b, "craft/dev.mrg") {
-		words = append(words, sentence.Tokens...)
-	}
-	for _, word := range words[:200] {
-		predict(word)
-	}
-	for i := 200; b.Loop(); i++ {
-		predict(words[i%len(words)])
-	}
-	b.ReportMetric(training.Seconds(), "s/training")
-	b.ReportMetric(first.Seconds()*1000, "ms/first")
-	if each := b.Elapsed() / time.Duration(b.N); training > trainingTarget || each > predictionTarget {
-		b.Errorf("training takes %v, and a prediction %v", training, each)
+// BenchmarkFramesAtWork reranks a parser's trees on wsj, before and after a round of
+// learning from raw text, whose trees are weighed by the parser alone or reranked
+// too. Perplexity is that of dev's S frames.
+func BenchmarkFramesAtWork(b *testing.B) {
+	for _, method := range []string{"pcfg", "latent"} {
+		b.Run(method, func(b *testing.B) {
+			for b.Loop() {
+				putFramesToWork(b, trainedOn(b, "wsj/train.mrg", espalier.Options{Method: method}))
+			}
+		})
 	}
 }
 
-// BenchmarkFramesAtWork reranks the trees of pcfg on wsj, before and after a round
-// of learning from raw text. Perplexity is that of dev's S frames.
-func BenchmarkFramesAtWork(b *testing.B) {
-	const candidates, longestRaw = 50, 25
-	parser, dev := trainedOn(b, "wsj/train.mrg", espalier.Options{Method: "pcfg"}), sentencesOf(b, "wsj/dev.mrg")
+func putFramesToWork(b *testing.B, parser *espalier.Model) {
+	const candidates, longestRaw = 50, 20
 	treesOf := func(sentence corpus.Sentence) []model.Parse {
 		parses, err := parser.Parses(corpus.Sentence{Tokens: sentence.Tokens}, candidates)
 		stopAt(b, err)
 		return parses
 	}
+	dev := sentencesOf(b, "wsj/dev.mrg")
 	var lists [][]model.Parse
 	for _, sentence := range dev {
 		lists = append(lists, treesOf(sentence))
@@ -121,26 +140,37 @@ func BenchmarkFramesAtWork(b *testing.B) {
 		stopAt(b, err)
 		b.ReportMetric(float64(report.F1), "F1-"+name)
 	}
-	round := func(name string, counts []model.FrameCount) *frames.Model {
+	round := func(name string, raw *frames.Listing) *frames.Model {
+		var counts []model.FrameCount
+		for _, row := range raw.Entries() {
+			counts = append(counts, model.FrameCount{Word: row.Word, Left: row.Left, Frame: row.Frame, Count: row.Count})
+		}
 		lexicon, err := trainedOn(b, "wsj/train.mrg", espalier.Options{Method: "frames", FrameCounts: &counts}).Frames()
 		stopAt(b, err)
 		reportF1(name, lexicon.Rerank)
 		b.ReportMetric(clausePerplexity(b, lexicon, dev), "perplexity-"+name)
 		return lexicon
 	}
-	for b.Loop() {
-		reportF1("parser", func(parses []model.Parse) ([]model.Parse, []float64) { return parses, nil })
-		lexicon := round("first", nil)
-		var counts []model.FrameCount
-		for _, sentence := range sentencesOf(b, "wsj/extra.tagged") {
-			if len(sentence.Tokens) <= longestRaw {
-				for _, entry := range lexicon.Expected(lexicon.Rerank(treesOf(sentence))) {
-					counts = append(counts, model.FrameCount{Word: entry.Word, Left: entry.Left, Frame: entry.Frame, Count: entry.Count})
-				}
-			}
+
+	reportF1("parser", func(parses []model.Parse) ([]model.Parse, []float64) { return parses, nil })
+	var parsed, reranked frames.Listing
+	lexicon, sentences := round("treebank", new(frames.Listing)), 0
+	for _, sentence := range sentencesOf(b, "wsj/extra.tagged") {
+		if len(sentence.Tokens) > longestRaw {
+			continue
 		}
-		round("second", counts)
+		parses := treesOf(sentence)
+		for _, entry := range lexicon.Expected(parses, frames.Posteriors(parses)) {
+			parsed.Add(entry, nil)
+		}
+		for _, entry := range lexicon.Expected(lexicon.Rerank(parses)) {
+			reranked.Add(entry, nil)
+		}
+		sentences++
 	}
+	b.ReportMetric(float64(sentences), "raw-sentences")
+	round("parsed", &parsed)
+	round("reranked", &reranked)
 }
 
 func clausePerplexity(b *testing.B, lexicon *frames.Model, sentences []corpus.Sentence) float64 {

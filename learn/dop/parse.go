@@ -38,11 +38,13 @@ var retry = pruning{1e-6, 1e-6}
 // outside scores are 200 MB, or has more edges before the guide's second pass.
 const mostNumbers, mostEdges = 12_000_000, 50_000
 
-// harder is the factor by which the first pass prunes a long sentence harder, to keep
-// its time in bounds. It costs accuracy, so it is steep only where sentences are rare.
+// Past these lengths a sentence is pruned harder, to keep its time in bounds. That costs
+// accuracy, so it is steep only where sentences are rare.
+const longLength, rareLength = 50, 100
+
+// harder is the factor for the threshold of the guide's first pass.
 func harder(tokens int) float64 {
-	const long, rare = 50, 100
-	root := max(1, float64(tokens)/long) * max(1, float64(tokens)/rare)
+	root := max(1, float64(tokens)/longLength) * max(1, float64(tokens)/rareLength)
 	return root * root
 }
 
@@ -140,7 +142,8 @@ func (p parser) search(tokens []string, accept func(*tsg.Chart, *tsg.Forest) boo
 func (m *Model) load(chart *tsg.Chart, forest *tsg.Forest, words []int32, threshold float64) *tsg.Forest {
 	forest = forest.Prune(forest.Posteriors(), threshold)
 	chart.Load(m.grammar, forest, words, m.index.For(words))
-	return pruneUntil(forest, threshold, func(f *tsg.Forest) bool { return chart.Size(f) <= mostNumbers })
+	most := mostNumbers / max(rareLength, len(words)) * rareLength
+	return pruneUntil(forest, threshold, func(f *tsg.Forest) bool { return chart.Size(f) <= most })
 }
 
 func pruneUntil(forest *tsg.Forest, threshold float64, fits func(*tsg.Forest) bool) *tsg.Forest {

@@ -180,7 +180,7 @@ func (l *Lexicon) Look(tokens []string) []Token {
 			found[i] = Token{Word: Unknown, Symbol: l.classOf(token)}
 		}
 		if !l.PlainPunctuation {
-			found[i].Mark = markOf(token)
+			found[i].Mark = MarkOf(token)
 		}
 	}
 	return found

@@ -26,7 +26,8 @@ type Mark struct {
 	Opens, Closes rune
 }
 
-func markOf(token string) Mark {
+// MarkOf is the zero Mark for a token that is not punctuation.
+func MarkOf(token string) Mark {
 	if !IsPunctuation(token) {
 		return Mark{}
 	}

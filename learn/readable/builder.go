@@ -93,7 +93,7 @@ func (b *Builder) AddExample(label string, words []string, count float64) {
 // it finds them by parsing a sample of the corpus.
 func (b *Builder) Model() (*Model, error) {
 	counted := b.Build()
-	m, err := newModel(counted.Normalize(), stored{Lexicon: b.corpus.Lexicon, Uses: counted.Sums()})
+	m, err := newModel(counted.Normalize(), stored{Lexicon: b.corpus.Lexicon, Uses: counted.Sums(), HeadLast: b.corpus.isHeadLast()})
 	if err != nil {
 		return nil, err
 	}

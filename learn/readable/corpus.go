@@ -2,7 +2,9 @@ package readable
 
 import (
 	"fmt"
+	"sync"
 
+	"github.com/espalier-nlp/espalier/learn/neural"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -12,12 +14,17 @@ type Corpus struct {
 	Lexicon *lexicon.Lexicon
 	// Sentences index Lexicon.Words. They are in the text's order, repeats included.
 	Sentences [][]int32
+
+	isHeadLast func() bool
 }
 
 // NewCorpus numbers the words of a text, commonest first. It leaves out the
 // sentences of more than longest tokens, with a note, and fails if that is all of them.
 func NewCorpus(text *lexicon.Text, keepCase bool, longest int, run model.Run) (*Corpus, error) {
 	c := &Corpus{Lexicon: lexicon.New(text, lexicon.Options{KeepCase: keepCase, PlainPunctuation: true}, 0)}
+	c.isHeadLast = sync.OnceValue(func() bool {
+		return neural.GuessDirection(text, lexicon.Options{KeepCase: keepCase}) == model.HeadLast
+	})
 	wordOf := make([]int32, len(text.Forms()))
 	for form := range wordOf {
 		wordOf[form] = c.Lexicon.Look(text.Forms()[form : form+1])[0].Word

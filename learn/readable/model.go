@@ -26,8 +26,9 @@ type Model struct {
 
 type stored struct {
 	Lexicon  *lexicon.Lexicon    `json:"lexicon"`
-	Uses     []float64           `json:"uses"`     // of each category in the text, by symbol
-	Examples map[string][]string `json:"examples"` // by label, commonest first
+	Uses     []float64           `json:"uses"`               // of each category in the text, by symbol
+	Examples map[string][]string `json:"examples"`           // by label, commonest first
+	HeadLast bool                `json:"head_last,omitzero"` // the text seems to put heads after their complements
 }
 
 func newModel(g *grammar.Grammar, s stored) (*Model, error) {

@@ -30,7 +30,7 @@ func (m *Model) Parses(tokens []string) iter.Seq[model.Parse] {
 }
 
 // orFallback lets an unknown word join an open class. If there is still no tree, it
-// puts the fewest phrases that cover the sentence under the start symbol.
+// joins the fewest phrases that cover the sentence and do not cross its punctuation.
 func (m *Model) orFallback(parse model.Parse, tokens []string) model.Parse {
 	if parse.Status == model.OK {
 		return parse
@@ -39,7 +39,7 @@ func (m *Model) orFallback(parse model.Parse, tokens []string) model.Parse {
 	fallback := model.Parse{Status: model.Fallback, Reason: parse.Reason, Tree: &tree.Node{Label: g.Symbols[g.Start].Name}}
 	readings, guessed := engine.Read(m.Spell(tokens)).Tokens, false
 	for i := range readings {
-		if readings[i] == nil {
+		if readings[i] == nil && !lexicon.IsPunctuation(tokens[i]) {
 			readings[i], guessed = m.guesses(), true
 		}
 	}
@@ -54,8 +54,10 @@ func (m *Model) orFallback(parse model.Parse, tokens []string) model.Parse {
 	}
 	isInner := func(category int32) bool { return category != g.Start }
 	for piece := range lexicon.Pieces(len(tokens), longest, func(i int) bool { return lexicon.IsPunctuation(tokens[i]) }) {
-		phrases := engine.CoverTrees(sparse.Sentence{Tokens: readings[piece.Start:piece.End]}, tokens[piece.Start:piece.End], isInner)
-		fallback.Tree.Children = append(fallback.Tree.Children, phrases...)
+		words := tokens[piece.Start:piece.End]
+		groups := groupsOf(words)
+		phrases := engine.CoverTrees(sparse.Sentence{Tokens: readings[piece.Start:piece.End], Brackets: groups}, words, isInner)
+		fallback.Tree.Children = append(fallback.Tree.Children, join(phrases, groups, m.stored.HeadLast)...)
 	}
 	return fallback
 }

@@ -109,3 +109,23 @@ func TestLongSentencesAreLeftOut(t *testing.T) {
 		t.Error("a corpus without sentences was made")
 	}
 }
+
+func TestPiecesAreJoinedWithinPunctuationAndTowardsTheHead(t *testing.T) {
+	m, _ := pets(t, true)
+	for _, c := range []struct {
+		sentence string
+		headLast bool
+		tree     string
+	}{
+		{"runs sleeps the cat runs", false, "(S runs (X sleeps (X (NP the (N cat)) runs)))"},
+		{"runs sleeps the cat runs", true, "(S (X (X runs sleeps) (NP the (N cat))) runs)"},
+		{"runs runs runs , sleeps - sleeps runs .", false, "(S (X runs (X runs runs)) , (X (X sleeps - sleeps) runs) .)"},
+		{"runs « sleeps ; the cat » runs", false, "(S runs (X (X « sleeps ; (NP the (N cat)) ») runs))"},
+		{"! !", true, "(S ! !)"},
+	} {
+		m.stored.HeadLast = c.headLast
+		if parse := m.Parse(strings.Fields(c.sentence)); parse.Status != model.Fallback || parse.Tree.String() != c.tree {
+			t.Errorf("%s: %s %v", c.sentence, parse.Status, parse.Tree)
+		}
+	}
+}

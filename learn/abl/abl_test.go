@@ -1,6 +1,8 @@
 package abl
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -227,6 +229,55 @@ func TestExtendingASavedModelEqualsLearningAtOnce(t *testing.T) {
 		if !reflect.DeepEqual(archiveOf(t, learned, err), whole) {
 			t.Errorf("%s: the models differ", alignment)
 		}
+	}
+}
+
+func TestAnInterruptedRunIsUsableAndGoesOn(t *testing.T) {
+	sentences, _ := randomText(rand.New(rand.NewPCG(7, 8)), 400, 9)
+	text, options := textOf(sentences), model.Options{Effort: model.Quick}
+	learned, err := Induce(t.Context(), text, options, model.Run{})
+	whole := archiveOf(t, learned, err)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var sofar model.Model
+	var state model.Archive
+	_, err = Induce(ctx, text, options, model.Run{
+		Threads:    2,
+		Progress:   func(model.Progress) { cancel() },
+		Checkpoint: func(m model.Model, s model.Archive) error { sofar, state = m, s; return nil },
+	})
+	if !errors.Is(err, context.Canceled) || sofar == nil {
+		t.Fatalf("a cancelled run gave %v, and the model %v", err, sofar)
+	}
+	sofar, err = Load(archiveOf(t, sofar, nil))
+	check(t, err)
+	if aligned := len(sofar.(*Model).hypotheses); aligned == 0 || aligned >= len(learned.(*Model).hypotheses) {
+		t.Errorf("%d sentences were aligned", aligned)
+	}
+	var last []string
+	for _, form := range text.Sentence(text.Len() - 1) {
+		last = append(last, text.Forms()[form])
+	}
+	if score := sofar.(*Model).Score(last); score.Status != model.OK {
+		t.Errorf("the last sentence: %+v", score)
+	}
+	learned, err = Induce(t.Context(), text, options, model.Run{Resume: &state})
+	if !reflect.DeepEqual(archiveOf(t, learned, err), whole) {
+		t.Error("the resumed run gives another model")
+	}
+}
+
+func TestRareTypesAreWrittenOut(t *testing.T) {
+	// Each pair of sentences has a type of its own.
+	var sentences [][]int32
+	for pair := range int32(mostTypes + 50) {
+		sentences = append(sentences, []int32{3 * pair, 3*pair + 1}, []int32{3 * pair, 3*pair + 2})
+	}
+	learned, err := Induce(t.Context(), textOf(sentences), model.Options{}, model.Run{})
+	check(t, err)
+	if got, want := len(learned.(*Model).Grammar().Rules), 3*mostTypes+2*50; got != want {
+		t.Errorf("%d rules, want %d", got, want)
 	}
 }
 

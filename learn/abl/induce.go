@@ -3,6 +3,7 @@ package abl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -25,9 +26,20 @@ type Model struct {
 	hypotheses [][]Hypothesis // nil unless they come from pairs; the others are quick to make again
 }
 
-// Induce learns a grammar from a text.
+// Induce learns a grammar from a text. If ctx is cancelled, the checkpoint gets a
+// grammar that only lists the sentences not yet aligned, and a state to go on from.
 func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
-	return learn(ctx, text, nil, options, run)
+	var known [][]Hypothesis
+	if run.Resume != nil {
+		s, err := run.Resume.Get[stored](documentName)
+		if err != nil {
+			return nil, err
+		}
+		if known, err = s.readHypotheses(*run.Resume); err != nil {
+			return nil, err
+		}
+	}
+	return learn(ctx, text, known, options, run)
 }
 
 // Extend returns the model that Induce would learn from an old model's text and then
@@ -58,31 +70,53 @@ func learn(ctx context.Context, text *lexicon.Text, known [][]Hypothesis, option
 	if err := space.restore(sentences, known); err != nil {
 		return nil, err
 	}
-	if err := space.Add(ctx, sentences[len(known):], run); err != nil {
+	// What is left after aligning pairs is quick, so it is finished for a checkpoint's sake.
+	aligning, finishing := ctx, ctx
+	if run.Checkpoint != nil {
+		if finishing = context.WithoutCancel(ctx); !space.byPairs() {
+			aligning = finishing
+		}
+	}
+	stopped := space.Add(aligning, sentences[len(known):], run)
+	if stopped != nil && (run.Checkpoint == nil || !errors.Is(stopped, ctx.Err())) {
+		return nil, stopped
+	}
+	m := &Model{text: text}
+	if space.byPairs() {
+		m.hypotheses = space.Hypotheses[:space.aligned]
+	}
+	if m.Model, err = space.grammar(finishing, corpus, counts, options, run); err != nil {
 		return nil, err
 	}
-	selected, err := space.Select(ctx, cmp.Or(options.Selection, model.LeafSelection), counts, run)
+	if stopped != nil {
+		state := model.NewArchive()
+		if err := m.storeAlignment(state); err != nil {
+			return nil, err
+		}
+		return nil, errors.Join(stopped, run.Checkpoint(m, state))
+	}
+	return m, nil
+}
+
+// grammar reads the rules off the selected trees.
+func (s *Space) grammar(ctx context.Context, corpus *readable.Corpus, counts []int, options model.Options, run model.Run) (*readable.Model, error) {
+	selected, err := s.Select(ctx, cmp.Or(options.Selection, model.LeafSelection), counts, run)
 	if err != nil {
 		return nil, err
 	}
-	labels := nameTypes(selected, space.Types, run)
+	labels := nameTypes(selected, s.Types, run)
 	builder := readable.NewBuilder(corpus)
 	var brackets []tree.Bracket
 	for i, hypotheses := range selected {
 		brackets = brackets[:0]
 		for _, h := range hypotheses {
-			brackets = append(brackets, tree.Bracket{Label: labels[h.Type], Span: h.Span()})
+			if label := labels[h.Type]; label != "" {
+				brackets = append(brackets, tree.Bracket{Label: label, Span: h.Span()})
+			}
 		}
-		builder.AddTree(tree.Build(corpus.Spell(sentences[i]), nil, brackets), float64(counts[i]))
+		builder.AddTree(tree.Build(corpus.Spell(s.Sentences[i]), nil, brackets), float64(counts[i]))
 	}
-	m := &Model{text: text}
-	if space.byPairs() {
-		m.hypotheses = space.Hypotheses
-	}
-	if m.Model, err = builder.Model(); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return builder.Model()
 }
 
 // restore fills an empty space with copies of the first sentences' hypotheses.
@@ -99,8 +133,13 @@ func (s *Space) restore(sentences [][]int32, known [][]Hypothesis) error {
 	return nil
 }
 
-// nameTypes calls the types X1, X2 and so on, commonest first, and says if
-// clustering has let one swallow the others.
+// mostTypes bounds the categories of a grammar. Aligned pairs make a type of each two
+// neighbours, so that in a long text a common word would have thousands of readings,
+// and every span a great many.
+const mostTypes = 2000
+
+// nameTypes calls the commonest types X1, X2 and so on, and leaves the others without
+// a label. It says if clustering has let one swallow the others.
 func nameTypes(selected [][]Hypothesis, types int, run model.Run) []string {
 	uses, total := make([]int, types), 0
 	var used []int32
@@ -116,12 +155,14 @@ func nameTypes(selected [][]Hypothesis, types int, run model.Run) []string {
 	slices.SortStableFunc(used, func(a, b int32) int { return cmp.Compare(uses[b], uses[a]) })
 	labels := make([]string, types)
 	labels[StartType] = model.TopLabel
-	for rank, t := range used {
+	for rank, t := range used[:min(len(used), mostTypes)] {
 		labels[t] = "X" + strconv.Itoa(rank+1)
 	}
 	switch {
 	case total == 0:
 		run.Report(model.Progress{Note: "the sentences have no parts that replace each other, so the grammar only lists them"})
+	case len(used) > mostTypes:
+		run.Report(model.Progress{Note: fmt.Sprintf("kept the commonest %d of %d types; phrases of the others are written out in the rules above them", mostTypes, len(used))})
 	case 2*uses[used[0]] > total:
 		run.Report(model.Progress{Note: fmt.Sprintf("one type, X1, holds %d%% of the phrases", 100*uses[used[0]]/total)})
 	}

@@ -18,20 +18,24 @@ func (s *Space) alignPairs(ctx context.Context, from int, run model.Run) error {
 	chunks := (len(s.Sentences) - from + chunkSentences - 1) / chunkSentences
 	type worker struct {
 		aligner
-		search partnerSearch
-		done   int
+		search      partnerSearch
+		first, done int
 	}
+	s.aligned = from
 	err := fit.InOrder(ctx, run, chunks,
 		func() *worker { return &worker{aligner: newAligner(s.Alignment, len(index))} },
 		func(chunk int, w *worker) {
 			w.found = w.found[:0]
-			first := from + chunk*chunkSentences
-			w.done = min(first+chunkSentences, len(s.Sentences))
-			for newer := first; newer < w.done && ctx.Err() == nil; newer++ {
-				w.align(s.Sentences, int32(newer), w.search.find(s, index, int32(newer)))
+			w.first = from + chunk*chunkSentences
+			for w.done = w.first; w.done < min(w.first+chunkSentences, len(s.Sentences)) && ctx.Err() == nil; w.done++ {
+				w.align(s.Sentences, int32(w.done), w.search.find(s, index, int32(w.done)))
 			}
 		},
 		func(w *worker) {
+			if w.first != s.aligned {
+				return // an earlier chunk was cut short
+			}
+			s.aligned = w.done
 			for _, pair := range w.found {
 				clusters.record(pair)
 				newer := max(pair[0].sentence, pair[1].sentence)
@@ -39,10 +43,11 @@ func (s *Space) alignPairs(ctx context.Context, from int, run model.Run) error {
 			}
 			run.Report(model.Progress{Stage: "aligning", Done: w.done - from, Total: len(s.Sentences) - from})
 		})
-	if err == nil {
-		s.renumber(len(clusters.parents), clusters.find)
+	s.renumber(len(clusters.parents), clusters.find)
+	if s.aligned < len(s.Sentences) {
+		return cmp.Or(err, ctx.Err())
 	}
-	return err
+	return nil
 }
 
 // wordIndex lists the sentences that have each word, in order.

@@ -40,6 +40,8 @@ type Space struct {
 	// OnArrival is how many of each sentence's hypotheses, if more than one, came from
 	// earlier sentences. Only Add with an alignment of pairs sets it.
 	OnArrival []int
+
+	aligned int // the sentences that an alignment of pairs has dealt with, even if it was cancelled
 }
 
 // NewSpace returns an empty space, with the alignment that options ask for.
@@ -51,7 +53,7 @@ func NewSpace(options model.Options) *Space {
 // Add aligns more sentences with the earlier ones and with each other. The space
 // is the same however a text is divided among calls. Words are numbers from 0; a
 // sentence has from 1 to model.MaxTokens of them, and should not be a repeat. After
-// an error the space is of no use.
+// an error, no more can be added.
 func (s *Space) Add(ctx context.Context, sentences [][]int32, run model.Run) error {
 	for _, sentence := range sentences {
 		if len(sentence) < 1 || len(sentence) > model.MaxTokens {

@@ -18,13 +18,17 @@ type stored struct {
 	Hypotheses int      `json:"hypotheses"`
 }
 
-const endOfSentence = -1
+const documentName, endOfSentence = "abl", -1
 
 // maxExact is where an array's numbers stop being exact.
 const maxExact = 1 << 24
 
 // Store saves the grammar, and what Extend needs.
 func (m *Model) Store(into model.Archive) error {
+	return errors.Join(m.Model.Store(into), m.storeAlignment(into))
+}
+
+func (m *Model) storeAlignment(into model.Archive) error {
 	text := make([]float32, 0, m.text.Tokens()+m.text.Len())
 	for i := range m.text.Len() {
 		for _, form := range m.text.Sentence(i) {
@@ -47,12 +51,12 @@ func (m *Model) Store(into model.Archive) error {
 	}
 	into.PutArray("text", text, len(text))
 	into.PutArray("hypotheses", rows, count, 3)
-	return errors.Join(m.Model.Store(into), into.Put("abl", stored{m.text.Forms(), len(text), count}))
+	return into.Put(documentName, stored{m.text.Forms(), len(text), count})
 }
 
 // Load reads what Store saved.
 func Load(from model.Archive) (model.Model, error) {
-	s, err := from.Get[stored]("abl")
+	s, err := from.Get[stored](documentName)
 	if err != nil {
 		return nil, err
 	}

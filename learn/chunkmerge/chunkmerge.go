@@ -33,7 +33,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 		}
 	}
 	if g, err = shortest(ctx, g, searches(text.Tokens(), options.Effort), run); err != nil {
-		return nil, errors.Join(err, saveUnfinished(g, corpus, run))
+		return nil, errors.Join(err, g.SaveUnfinished(corpus, run))
 	}
 	run.Report(model.Progress{Note: fmt.Sprintf("the description has %.0f bits; a list of the sentences has %.0f", g.Bits(), listed)})
 	return g.Model(corpus)
@@ -66,16 +66,4 @@ func shortest(ctx context.Context, start *mdl.Grammar, searches int, run model.R
 	err := fit.InOrder(ctx, run, searches, func() any { return nil },
 		func(search int, _ any) { results[search] = strategies[search].shorten(ctx, start.Clone(), roundDone) }, func(any) {})
 	return slices.MinFunc(results, func(a, b *mdl.Grammar) int { return cmp.Compare(a.Bits(), b.Bits()) }), err
-}
-
-// saveUnfinished keeps no state, so a resumed run starts afresh.
-func saveUnfinished(g *mdl.Grammar, corpus *readable.Corpus, run model.Run) error {
-	if run.Checkpoint == nil {
-		return nil
-	}
-	sofar, err := g.Model(corpus)
-	if err != nil {
-		return err
-	}
-	return run.Checkpoint(sofar, model.NewArchive())
 }

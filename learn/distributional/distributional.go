@@ -7,6 +7,7 @@ package distributional
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -40,6 +41,7 @@ const (
 )
 
 // Learn returns the grammar of a text's corpus, for other learners to go on from.
+// If ctx is cancelled after the word classes, the checkpoint gets the grammar so far.
 func Learn(ctx context.Context, text *lexicon.Text, corpus *readable.Corpus, options model.Options, run model.Run) (*mdl.Grammar, error) {
 	g := mdl.New(corpus.Sentences, len(corpus.Lexicon.Words))
 	if options.Classes > 0 || !text.Tagged && len(corpus.Lexicon.Words) > mostPlainWords {
@@ -53,7 +55,7 @@ func Learn(ctx context.Context, text *lexicon.Text, corpus *readable.Corpus, opt
 	round := 0
 	for bar := 1.0; round < mostRounds && bar >= lowestBar; {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, errors.Join(err, g.SaveUnfinished(corpus, run))
 		}
 		if addCategory(g, bar, random) {
 			round++

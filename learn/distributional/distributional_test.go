@@ -1,6 +1,8 @@
 package distributional
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -8,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/espalier-nlp/espalier/learn/internal/mdl"
+	"github.com/espalier-nlp/espalier/lexicon"
+	"github.com/espalier-nlp/espalier/model"
 )
 
 func TestMutualInformation(t *testing.T) {
@@ -77,5 +81,17 @@ func TestPhrasesClusterAndPassTheFilter(t *testing.T) {
 	}
 	if across := clusterOf(cat, sees); clusterOf(cat, naps, near) != across || f.passes(clusters[across]) {
 		t.Error("a noun with its verb is not a cluster that fails")
+	}
+}
+
+func TestAnInterruptedRunSavesItsGrammar(t *testing.T) {
+	text, sentence := new(lexicon.Text), []string{"cats", "nap"}
+	text.Add(sentence, nil)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var sofar model.Model
+	_, err := Induce(ctx, text, model.Options{}, model.Run{Checkpoint: func(m model.Model, _ model.Archive) error { sofar = m; return nil }})
+	if !errors.Is(err, context.Canceled) || sofar == nil || sofar.(model.Scorer).Score(sentence).Status != model.OK {
+		t.Errorf("a cancelled run gave %v, and the model %v", err, sofar)
 	}
 }

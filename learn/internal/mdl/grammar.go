@@ -13,6 +13,7 @@ import (
 
 	"github.com/espalier-nlp/espalier/learn/internal/yield"
 	"github.com/espalier-nlp/espalier/learn/readable"
+	"github.com/espalier-nlp/espalier/model"
 )
 
 // Rule rewrites Parent as Children, so many times in the derivation of the text.
@@ -219,4 +220,17 @@ func (g *Grammar) Model(corpus *readable.Corpus) (*readable.Model, error) {
 		builder.Add(float64(rule.Count), categories[rule.Parent], children...)
 	}
 	return builder.Model()
+}
+
+// SaveUnfinished gives the grammar to the run's checkpoint, if it has one. It keeps
+// no state, so a resumed run starts afresh.
+func (g *Grammar) SaveUnfinished(corpus *readable.Corpus, run model.Run) error {
+	if run.Checkpoint == nil {
+		return nil
+	}
+	sofar, err := g.Model(corpus)
+	if err != nil {
+		return err
+	}
+	return run.Checkpoint(sofar, model.NewArchive())
 }

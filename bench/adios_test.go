@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -121,14 +120,3 @@ func boundaries(words []string) (places []int) {
 	return places
 }
 
-// BenchmarkAdiosGrowth times one learner on a tenth of a corpus, and on all of it.
-func BenchmarkAdiosGrowth(b *testing.B) {
-	sentences := sentencesOf(b, "craft/train.mrg")
-	for _, count := range []int{len(sentences) / 10, len(sentences)} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			for b.Loop() {
-				adiosOn(b, sentences[:count], espalier.Options{Members: 1})
-			}
-		})
-	}
-}

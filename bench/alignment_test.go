@@ -31,6 +31,8 @@ func BenchmarkAlignment(b *testing.B) {
 		name    string
 		options espalier.Options
 	}{
+		{"adios", espalier.Options{Method: "adios", Seed: 1}},
+		{"one-adios", espalier.Options{Method: "adios", Seed: 1, Members: 1}},
 		{"suffix", espalier.Options{Method: "abl", Alignment: model.SuffixAlignment}},
 		{"edit", espalier.Options{Method: "abl"}},
 		{"emile", espalier.Options{Method: "emile"}},

@@ -8,8 +8,8 @@
 // orders make one grammar (forest.go).
 //
 // Four things are not in the paper: a guard on classes (guard.go), classes that
-// stand outside any pattern (free.go), loops through the final paths (loops.go), and
-// the weeding of words found in unspaced text (words.go).
+// stand outside any pattern (free.go), loops through the final paths (loops.go,
+// refold.go, exceptions.go), and the weeding of words found in unspaced text (words.go).
 package adios
 
 import (
@@ -40,6 +40,10 @@ const usualRounds = 16
 // Within a sweep, a path without a pattern is not searched again until it changes.
 // Changes to other paths may give it one, which a second sweep finds.
 const sweepsPerLevel = 2
+
+// A sweep ends with a round that shortens the text by less than one part in so many.
+// To wait for one that finds nothing would take more rounds the longer the text.
+const leastShortening = 300
 
 // settings are the options, with the defaults filled in.
 type settings struct {
@@ -128,7 +132,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 			return &learner{settings: s, member: member, graph: newGraph(corpus)}
 		},
 		Load: func(from model.Archive) (*graph, error) { return loadGraph(from, newGraph(corpus)) },
-		Join: func(graphs []*graph) model.Model { return join(corpus, graphs, s) },
+		Join: func(graphs []*graph) model.Model { return join(corpus, graphs, s, run) },
 	}.Run(ctx, run)
 	if m, ok := learned.(*Model); ok && m.Spectrum() == nil {
 		run.Report(model.Progress{Note: "found no pattern: too little of the text repeats; more text or a higher --significance may help"})
@@ -164,7 +168,9 @@ func (l *learner) round(random *rand.Rand) {
 		}
 		clear(l.graph.Barren)
 	}
-	if !newRound(l.graph, x, l.settings, l.logLevel()).run(random) {
+	before := len(l.graph.Text)
+	newRound(l.graph, x, l.settings, l.logLevel()).run(random)
+	if (before-len(l.graph.Text))*leastShortening < before {
 		l.graph.Sweep++
 		clear(l.graph.Barren)
 	}

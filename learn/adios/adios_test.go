@@ -316,3 +316,55 @@ func TestAverageLinkage(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestAnExceptionStaysWhereItWasSeen(t *testing.T) {
+	g := graphOf(slices.Concat(slices.Repeat([]string{"men swim", "we swim", "fish swim"}, 20), []string{"fish"}))
+	men, swim, we, fish := g.Text[1], g.Text[2], g.Text[4], g.Text[7]
+	root := pathTree(g)
+	new(folder).fold(root)
+	if root.edge(men).to != root.edge(fish).to {
+		t.Fatal("the subjects were not joined")
+	}
+	root = confine(g, root)
+	subject := root.after(men, swim)
+	if root.after(we, swim) != subject || root.after(fish, swim) != subject || subject.visits != 60 || subject.ends() != 0 {
+		t.Errorf("the subjects lead to %+v", subject)
+	}
+	if alone := root.after(fish, boundary); alone.visits != 1 || alone.ends() != 1 {
+		t.Errorf("the one-word sentence leads to %+v", alone)
+	}
+}
+
+func TestTheGuardsShortCutsChangeNoVerdict(t *testing.T) {
+	random, verdicts := rand.New(rand.NewPCG(5, 5)), map[bool]int{}
+	for range 40 {
+		g := graphOf(slices.Concat(randomLines(random), lessons(30, random.Uint64())))
+		x := newIndex(g)
+		for range 30 {
+			pair, want := [2]int32{1 + random.Int32N(int32(g.Words)), 1 + random.Int32N(int32(g.Words))}, true
+			for _, view := range views {
+				counts := map[[2]int64][2]float64{}
+				for side, u := range pair {
+					for _, at := range x.places(u) {
+						thing := [2]int64{x.guard.neighbour(at, view[0]), x.guard.neighbour(at, view[1])}
+						both := counts[thing]
+						both[side]++
+						counts[thing] = both
+					}
+				}
+				var test gapTest
+				test.weigh(float64(len(x.places(pair[0]))), float64(len(x.places(pair[1]))))
+				for _, both := range counts {
+					test.add(both[0], both[1], 1)
+				}
+				want = want && test.passes()
+			}
+			if verdicts[want]++; x.guard.admits(pair[0], pair[1]) != want {
+				t.Fatalf("units %v of %v: the verdict should be %v", pair, g.Text, want)
+			}
+		}
+	}
+	if len(verdicts) < 2 {
+		t.Errorf("the verdicts were %v", verdicts)
+	}
+}

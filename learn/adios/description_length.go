@@ -7,8 +7,9 @@ import (
 // descriptionLength is the nats that it takes to state a learner's choices, at its
 // states and in its classes, and then the text by them. A learner that has joined
 // what it should not pays in the text, and one that has joined too little in the choices.
-func descriptionLength(g *graph, root *state) (nats float64) {
-	naming := math.Log(float64(len(g.Units)))
+// A price below 1 makes choices cheaper, and so favours the second.
+func descriptionLength(g *graph, root *state, price float64) (nats float64) {
+	naming := price * math.Log(float64(len(g.Units)))
 	choice := func(count, total float64) { nats += naming + count*math.Log(total/count) }
 	for _, u := range g.Units {
 		total := 0.0

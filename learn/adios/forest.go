@@ -2,10 +2,14 @@ package adios
 
 import (
 	"cmp"
+	"context"
 	"maps"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/learn/readable"
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -28,7 +32,7 @@ type forest struct {
 	share    float64          // of the learner being written
 }
 
-func join(corpus *readable.Corpus, graphs []*graph, s settings) model.Model {
+func join(corpus *readable.Corpus, graphs []*graph, s settings, run model.Run) model.Model {
 	f := &forest{Builder: readable.NewBuilder(corpus), known: map[string]int32{}, numbered: map[string]int{}, share: 1}
 	f.spelled = []string{""}
 	for _, sentence := range corpus.Sentences {
@@ -37,7 +41,7 @@ func join(corpus *readable.Corpus, graphs []*graph, s settings) model.Model {
 	if s.Mode == model.FindWords {
 		f.addWords(corpus, graphs, !s.Published)
 	} else {
-		f.addLearners(graphs, s.joinsFreely())
+		f.addLearners(graphs, s, run)
 	}
 	rules, err := f.Model()
 	if err != nil {
@@ -46,27 +50,50 @@ func join(corpus *readable.Corpus, graphs []*graph, s settings) model.Model {
 	return newModel(rules, stored{Learners: len(graphs), Words: s.Mode == model.FindWords})
 }
 
-// addLearners gives all learners the same weight, unless their paths are to be folded.
-// Folding can go wrong, so the nth best by description length then weighs 1/n².
-func (f *forest) addLearners(graphs []*graph, folded bool) {
-	type entry struct {
-		graph *graph
-		root  *state
-		nats  float64
+// voice is a learner's units, its paths as a tree or with loops, and its weight.
+type voice struct {
+	graph  *graph
+	root   *state
+	nats   float64
+	weight float64
+}
+
+// foldAll folds each learner's paths. Folding can go wrong, so the nth best by
+// description length weighs 1/n³. The best third thus do nearly all the generating,
+// and are folded again warily. The others keep the recall.
+func foldAll(voices []voice, seed uint64, run model.Run) {
+	each := func(voices []voice, fold func(rank int, v *voice)) {
+		// It is never cancelled, since a checkpoint needs it too, and so it cannot fail.
+		_ = fit.InOrder(context.Background(), run, len(voices), func() any { return nil },
+			func(rank int, _ any) { fold(rank, &voices[rank]) }, func(any) {})
+		slices.SortStableFunc(voices, func(a, b voice) int { return cmp.Compare(a.nats, b.nats) })
 	}
-	entries, weights, total := make([]entry, len(graphs)), make([]float64, len(graphs)), 0.0
+	each(voices, func(_ int, v *voice) {
+		new(folder).fold(v.root)
+		v.nats = descriptionLength(v.graph, v.root, 1)
+	})
+	each(voices[:(len(voices)+1)/3], func(rank int, v *voice) {
+		v.root, v.nats = foldWarily(v.graph, rand.New(rand.NewPCG(seed, uint64(rank))))
+	})
+	for rank := range voices {
+		voices[rank].weight = math.Pow(float64(rank+1), -3)
+	}
+}
+
+func (f *forest) addLearners(graphs []*graph, s settings, run model.Run) {
+	voices, total := make([]voice, len(graphs)), 0.0
 	for i, g := range graphs {
-		entries[i], weights[i] = entry{graph: g, root: pathTree(g)}, 1
-		if folded {
-			fold(entries[i].root)
-			entries[i].nats, weights[i] = descriptionLength(g, entries[i].root), 1/float64((i+1)*(i+1))
-		}
-		total += weights[i]
+		voices[i] = voice{graph: g, root: pathTree(g), weight: 1}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.nats, b.nats) })
-	for i, e := range entries {
-		f.share = weights[i] / total
-		f.addEndings(e.graph, e.root, f.addPaths(e.root, f.addUnits(e.graph, e.graph.uses())))
+	if s.joinsFreely() {
+		foldAll(voices, s.seed, run)
+	}
+	for _, v := range voices {
+		total += v.weight
+	}
+	for _, v := range voices {
+		f.share = v.weight / total
+		f.addEndings(v.graph, v.root, f.addPaths(v.root, f.addUnits(v.graph, v.graph.uses())))
 	}
 }
 
@@ -168,7 +195,7 @@ func (f *forest) addPaths(root *state, symbols []int32) (rests map[*state]int32)
 			if e.to == nil {
 				continue
 			}
-			children, to := append(children, symbols[e.unit]), e.to
+			children, to := append(children, symbols[max(e.unit, -e.unit)]), e.to
 			stopping := e.count * to.ends() / to.visits
 			if stopping > 0 {
 				f.add(stopping, parent, children...)
@@ -203,7 +230,7 @@ func (f *forest) addEndings(g *graph, root *state, rests map[*state]int32) {
 			if rest, found := rests[at]; found {
 				f.addExample(rest, g.Origins[start+i], g.Origins[start+len(path)])
 			}
-			at = at.edge(u).to
+			at = at.after(u, unitOrEnd(path, i+1))
 		}
 	}
 }

@@ -96,7 +96,9 @@ func (x *index) closest(u int32, others []int32) (best int32) {
 		}
 		overlap, placesU, placesV := 0.0, x.guard.sampled(u), x.guard.sampled(v)
 		for view := range views {
-			x.guard.compare(u, v, view, func(ofU, ofV float64) { overlap += min(ofU/placesU, ofV/placesV) })
+			for ofU, ofV := range x.guard.company(u, view).against(x.guard.company(v, view)) {
+				overlap += min(float64(ofU)/placesU, float64(ofV)/placesV)
+			}
 		}
 		if overlap > bestOverlap {
 			best, bestOverlap = v, overlap
@@ -109,13 +111,11 @@ func (x *index) closest(u int32, others []int32) (best int32) {
 // The rates keep a rare word from joining "the", which has met everything.
 func (x *index) covers(v, u int32, view int) bool {
 	const mostMissed, leastOverlap = 0.2, 0.4
-	own, placesU := x.guard.company(u, view)
-	other, placesV := x.guard.company(v, view)
-	missed, overlap := 0.0, 0.0
-	for _, t := range own {
-		if at, found := slices.BinarySearchFunc(other, t.seen, func(t tally, seen int64) int { return cmp.Compare(t.seen, seen) }); found {
-			overlap += min(t.count/placesU, other[at].count/placesV)
-		} else if missed += t.count; missed > mostMissed*placesU {
+	missed, overlap, placesU, placesV := 0.0, 0.0, x.guard.sampled(u), x.guard.sampled(v)
+	for ofU, ofV := range x.guard.company(u, view).against(x.guard.company(v, view)) {
+		if ofV > 0 {
+			overlap += min(float64(ofU)/placesU, float64(ofV)/placesV)
+		} else if missed += float64(ofU); missed > mostMissed*placesU {
 			return false
 		}
 	}

@@ -23,7 +23,7 @@ type graph struct {
 	Origins []int32 `json:"origins"`
 	// Barren marks the units of the text that were searched in vain in this sweep.
 	Barren []bool `json:"barren"`
-	Sweep  int    `json:"sweep"` // how many are over; a sweep is rounds up to one that finds nothing
+	Sweep  int    `json:"sweep"` // how many are over; a sweep is rounds up to one that finds next to nothing
 
 	known map[string]int32 // patterns and classes, by key
 }

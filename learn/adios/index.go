@@ -11,7 +11,10 @@ type index struct {
 	text   []int32
 	order  []int32 // the text's suffixes, least first
 	starts []int32 // those that begin with unit u go from starts[u] up to starts[u+1]
-	guard  *guard
+	// heads has the second and third unit of each suffix, in order. Most searches go
+	// no deeper, and so need not jump about in a text that outgrows the cache.
+	heads [2][]int32
+	guard *guard
 }
 
 func newIndex(g *graph) *index {
@@ -21,6 +24,12 @@ func newIndex(g *graph) *index {
 	}
 	for u := range g.Units {
 		x.starts[u+1] += x.starts[u]
+	}
+	for i := range x.heads {
+		x.heads[i] = make([]int32, len(x.order))
+	}
+	for rank, at := range x.order {
+		x.heads[0][rank], x.heads[1][rank] = x.textAt(int(at)+1), x.textAt(int(at)+2)
 	}
 	x.guard = newGuard(x)
 	return x
@@ -52,14 +61,17 @@ func (x *index) narrow(into, from []interval, depth int, s slot) (_ []interval, 
 		return into, count
 	}
 	for _, in := range from {
-		for _, u := range s {
-			low := x.first(in, depth, u)
-			if low == in.high {
+		for rest := s; len(rest) > 0 && in.low < in.high; {
+			if in.low = x.first(in, depth, rest[0]); in.low == in.high {
 				break
 			}
-			if in.low = low; x.unitAt(low, depth) == u {
-				in.low = x.first(interval{low + 1, in.high}, depth, u+1)
-				into, count = append(into, interval{low, in.low}), count+in.low-low
+			u := x.unitAt(in.low, depth)
+			for len(rest) > 0 && rest[0] < u {
+				rest = rest[1:]
+			}
+			if len(rest) > 0 && rest[0] == u {
+				run := interval{in.low, x.endOfRun(in, depth, u)}
+				into, count, in.low, rest = append(into, run), count+run.high-run.low, run.high, rest[1:]
 			}
 		}
 	}
@@ -68,6 +80,10 @@ func (x *index) narrow(into, from []interval, depth int, s slot) (_ []interval, 
 
 // first finds the first suffix of an interval that has u or more at some depth.
 func (x *index) first(in interval, depth int, u int32) int32 {
+	if depth <= len(x.heads) {
+		at, _ := slices.BinarySearch(x.heads[depth-1][in.low:in.high], u)
+		return in.low + int32(at)
+	}
 	for in.low < in.high {
 		if middle := in.low + (in.high-in.low)/2; x.unitAt(middle, depth) < u {
 			in.low = middle + 1
@@ -78,8 +94,25 @@ func (x *index) first(in interval, depth int, u int32) int32 {
 	return in.low
 }
 
+// endOfRun finds where u, which an interval begins with, gives way. Most runs are short.
+func (x *index) endOfRun(in interval, depth int, u int32) int32 {
+	step := int32(1)
+	for ; in.low+step < in.high && x.unitAt(in.low+step, depth) == u; step *= 2 {
+		in.low += step
+	}
+	return x.first(interval{in.low + 1, min(in.low+step, in.high)}, depth, u+1)
+}
+
+// unitAt takes a depth of 1 or more.
 func (x *index) unitAt(rank int32, depth int) int32 {
-	if at := int(x.order[rank]) + depth; at < len(x.text) {
+	if depth <= len(x.heads) {
+		return x.heads[depth-1][rank]
+	}
+	return x.textAt(int(x.order[rank]) + depth)
+}
+
+func (x *index) textAt(at int) int32 {
+	if at < len(x.text) {
 		return x.text[at]
 	}
 	return -1
@@ -100,3 +133,10 @@ func (x *index) matches(slots []slot) (places []int32) {
 
 // sampleStep is the stride that takes at most so many of n things.
 func sampleStep(n, most int) int { return max((n+most-1)/most, 1) }
+
+// sampleStep takes smaller samples from a long text, down to a third. Far more of
+// its samples are full, so each unit would otherwise cost twice as much.
+func (x *index) sampleStep(n, most int) int {
+	const longText = 100_000
+	return sampleStep(n, most*longText/min(max(len(x.text), longText), 3*longText))
+}

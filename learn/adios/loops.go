@@ -51,8 +51,8 @@ func (s *state) count(u int32, times float64) *edge {
 
 // ends is how often a path stops here.
 func (s *state) ends() float64 {
-	if s.edges[0].unit == boundary {
-		return s.edges[0].count
+	if e := s.edge(boundary); e != nil {
+		return e.count
 	}
 	return 0
 }
@@ -79,15 +79,19 @@ const (
 )
 
 type folder struct {
+	wary    bool // it joins no state that is too rare to test, and allows smaller gaps
 	hosts   []*state
 	waiting frontier
 }
 
-// fold joins the states of a tree, busiest first.
-func fold(root *state) {
-	var f folder
-	f.settle(root)
-	root.entries = 0
+// fold settles some states, and joins those of the trees that grow from them, busiest first.
+func (f *folder) fold(settled ...*state) {
+	for _, s := range settled {
+		s.settled = true
+	}
+	for _, s := range settled {
+		f.settle(s)
+	}
 	for len(f.waiting) > 0 {
 		next := heap.Pop(&f.waiting).(crossing)
 		e := next.from.edge(next.unit)
@@ -100,13 +104,13 @@ func fold(root *state) {
 			host.entries++
 			f.absorb(host, guest)
 		} else if guest.visits >= fewestVisits {
+			guest.settled, guest.entries = true, 1
 			f.settle(guest)
 		}
 	}
 }
 
 func (f *folder) settle(s *state) {
-	s.settled, s.entries = true, 1
 	if len(f.hosts) < mostHosts {
 		f.hosts = append(f.hosts, s)
 	}
@@ -135,6 +139,10 @@ func (f *folder) absorb(host, guest *state) {
 // hostFor finds the settled state that best predicts the ways on from a guest, among
 // those that already allow most of them and pass the test.
 func (f *folder) hostFor(guest *state) (best *state) {
+	const waryVisits, waryGap = 8, 3
+	if f.wary && guest.visits < waryVisits {
+		return nil
+	}
 	bestScore := math.Inf(-1)
 	for _, host := range f.hosts {
 		finished, score := follow(host, guest)
@@ -142,7 +150,7 @@ func (f *folder) hostFor(guest *state) (best *state) {
 			continue
 		}
 		var test gapTest
-		if alike(host, guest, &test) && test.passes() {
+		if alike(host, guest, &test) && test.passes() && (!f.wary || test.worst < waryGap) {
 			best, bestScore = host, score
 		}
 	}
@@ -178,8 +186,8 @@ func alike(host, guest *state, whole *gapTest) bool {
 	// A G-test of the frequencies tells apart states that ambiguous words have mixed.
 	loss, freedom := 0.0, -1.0
 	add := func(a, b float64) {
-		gaps.add(a, b)
-		whole.add(a, b)
+		gaps.add(a, b, 1)
+		whole.add(a, b, 1)
 		for side, count := range [2]float64{a, b} {
 			if count > 0 {
 				loss += count * (math.Log(count/(a+b)) + gaps.surprises[side])

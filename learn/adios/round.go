@@ -44,8 +44,7 @@ func newRound(g *graph, x *index, s settings, logLevel float64) *round {
 	return r
 }
 
-// run reports whether it found any pattern.
-func (r *round) run(random *rand.Rand) (changed bool) {
+func (r *round) run(random *rand.Rand) {
 	var stretches [][2]int
 	for start, path := range r.graph.paths() {
 		// Stretches overlap, so that no cut hides a pattern.
@@ -66,15 +65,15 @@ func (r *round) run(random *rand.Rand) (changed bool) {
 		name := key(r.index.text[start-1:end+1], false)
 		if _, searched := barren[name]; !searched {
 			best := r.search(start, end)
-			barren[name] = best.slots == nil
-			changed = best.slots != nil && r.rewire(best) || changed
+			if barren[name] = best.slots == nil; best.slots != nil {
+				r.rewire(best)
+			}
 		}
 		for at := start; at < end && barren[name]; at++ {
 			r.graph.Barren[at] = true
 		}
 	}
 	r.shorten()
-	return changed
 }
 
 // shorten puts the round's patterns in the graph's text.
@@ -122,21 +121,21 @@ func (r *round) search(start, end int) candidate {
 
 // rewire makes a candidate a unit, and puts it in place of its matches. It declines
 // if other patterns have taken most of them, since its counts are then out of date.
-func (r *round) rewire(c candidate) bool {
+func (r *round) rewire(c candidate) {
 	var spelling []int32
 	for _, s := range c.slots {
 		spelling = append(append(spelling, s...), boundary)
 	}
 	name := key(spelling, false)
 	if r.tried[name] {
-		return false
+		return
 	}
 	r.tried[name] = true
 	length, matches := len(c.slots), r.index.matches(c.slots)
 	all := len(matches)
 	matches = slices.DeleteFunc(matches, func(at int32) bool { return !r.isFree(int(at), int(at)+length) })
 	if 2*len(matches) < all {
-		return false
+		return
 	}
 	var chosen []int
 	for _, match := range matches {
@@ -158,7 +157,6 @@ func (r *round) rewire(c candidate) bool {
 			r.rewired[at+i] = inside
 		}
 	}
-	return true
 }
 
 // unitOver returns the unit that all the matches have at an offset, or else the
@@ -203,6 +201,9 @@ func insert(set []int32, u int32) []int32 {
 }
 
 func holds(set []int32, u int32) bool {
+	if len(set) == 1 {
+		return set[0] == u
+	}
 	_, found := slices.BinarySearch(set, u)
 	return found
 }

@@ -71,7 +71,7 @@ func (w *windows) generalise(start int) iter.Seq2[int, []slot] {
 			return
 		}
 		w.alike = w.alike[:0]
-		for i, step := 0, sampleStep(len(group), mostWindows); i < len(group); i += step {
+		for i, step := 0, w.index.sampleStep(len(group), mostWindows); i < len(group); i += step {
 			w.alike = append(w.alike, w.index.text[group[i]:][:w.Window])
 		}
 		var room [MaxWindow]slot

@@ -87,6 +87,7 @@ func (s stream) commonest() (taken []sequence) {
 			for _, longer := range s.extensions(last, buckets) {
 				at, _ := slices.BinarySearchFunc(waiting, len(longer.places), func(q sequence, uses int) int { return cmp.Compare(len(q.places), uses) })
 				waiting = slices.Insert(waiting, at, longer)
+				waiting = waiting[max(len(waiting)-mostSequences, 0):] // the rest will never be taken
 			}
 		}
 		if len(waiting) == 0 {

@@ -211,8 +211,8 @@ func (f *forest) addPaths(root *state, symbols []int32) (rests map[*state]int32)
 		}
 	}
 	walk(f.Start, nil, root)
-	for i := 0; i < len(pending); i++ {
-		walk(rests[pending[i]], nil, pending[i])
+	for ; len(pending) > 0; pending = pending[1:] {
+		walk(rests[pending[0]], nil, pending[0])
 	}
 	return rests
 }

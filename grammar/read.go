@@ -82,17 +82,22 @@ func hasArrow(line string) bool { return strings.Contains(line, "->") || strings
 // given in place of a grammar is refused at once.
 func readLines(input io.Reader, name string) (lines []string, _ error) {
 	const mostBeforeARule = 100_000 // the trace of a run of inside-outside may come first
+	// Full batches are set aside, as growing one slice would take thrice the memory.
+	var batches [][]string
 	sawRule := false
 	for line, err := range corpus.Lines(input, name) {
 		if err != nil {
 			return nil, err
 		}
 		lines = append(lines, line)
-		if sawRule = sawRule || hasArrow(line); !sawRule && len(lines) == mostBeforeARule {
+		if sawRule = sawRule || hasArrow(line); len(lines) < mostBeforeARule {
+			continue
+		} else if !sawRule {
 			break
 		}
+		batches, lines = append(batches, lines), make([]string, 0, len(lines))
 	}
-	return lines, nil
+	return slices.Concat(append(batches, lines)...), nil
 }
 
 // MaxRules bounds a grammar that is read. The largest of treebanks have a tenth as many.

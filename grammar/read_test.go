@@ -198,6 +198,13 @@ func TestACorpusIsRefusedUnread(t *testing.T) {
 	}
 }
 
+func TestALongGrammarKeepsItsLineNumbers(t *testing.T) {
+	text := "S -> 'a'\n" + strings.Repeat("\n", 250_000) + "S -> 'b"
+	if _, err := Read(strings.NewReader(text), "g"); err == nil || !strings.HasPrefix(err.Error(), "g:250002:") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTooManyRulesAreRefused(t *testing.T) {
 	if _, err := Read(strings.NewReader("S -> "+strings.Repeat("|", MaxRules)), "g"); err == nil || !strings.Contains(err.Error(), "more than 20000000 rules") {
 		t.Errorf("got %v", err)

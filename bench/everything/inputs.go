@@ -1,0 +1,145 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+func tenth(size int) int { return max(size/10, 1) }
+
+func (b *bench) largestSize() int { return b.sizes[len(b.sizes)-1] }
+
+func (b *bench) inputPath(name string, size int) string {
+	return filepath.Join(b.folder, fmt.Sprintf("%s-%d", name, size))
+}
+
+// prepareInputs streams, since a child's peak memory is at least its parent's.
+func (b *bench) prepareInputs(ctx context.Context) error {
+	if err := os.MkdirAll(b.folder, 0o755); err != nil {
+		return err
+	}
+	for _, input := range []struct{ format, first, later string }{
+		{"tokens", "text", "new"}, {"brackets", "trees", "new-trees"}, {"conllu", "heads", "new-heads"},
+	} {
+		whole := filepath.Join(b.folder, input.format)
+		if _, err := runProcess(ctx, commandLine, threads, whole, "convert", b.treebank, "--to", input.format); err != nil {
+			return err
+		}
+		for _, size := range b.sizes {
+			if err := errors.Join(
+				copySentences(b.inputPath(input.first, size), whole, 0, size),
+				copySentences(b.inputPath(input.later, size), whole, b.largestSize(), tenth(size)),
+			); err != nil {
+				return fmt.Errorf("%s: %w", b.treebank, err)
+			}
+		}
+	}
+	return b.findWord(ctx)
+}
+
+func copySentences(to, from string, skip, count int) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	lines, output, seen := bufio.NewScanner(source), bufio.NewWriter(target), 0
+	for seen < skip+count && lines.Scan() {
+		if seen >= skip {
+			output.WriteString(lines.Text() + "\n")
+		}
+		if filepath.Base(from) != "conllu" || lines.Text() == "" {
+			seen++
+		}
+	}
+	if lines.Err() == nil && seen < skip+count {
+		return fmt.Errorf("it has %d sentences, and the sizes need %d", seen, skip+count)
+	}
+	return errors.Join(lines.Err(), output.Flush())
+}
+
+// findWord looks in the smallest input, so that every model knows the word.
+func (b *bench) findWord(ctx context.Context) error {
+	path := filepath.Join(b.folder, "frame")
+	if _, err := runProcess(ctx, commandLine, threads, path, "frames", "list", b.inputPath("trees", b.sizes[0]), "--top", "1"); err != nil {
+		return err
+	}
+	table, err := os.ReadFile(path)
+	header, first, _ := strings.Cut(string(table), "\n")
+	before, _, _ := strings.Cut(header, "word")
+	if cells := strings.Split(first, "\t"); strings.Count(before, "\t") < len(cells) {
+		b.word = cells[strings.Count(before, "\t")]
+	}
+	return err
+}
+
+var (
+	argument = regexp.MustCompile(`\{[^}]+\}|\S+`)
+
+	errNoInput = errors.New("the job that makes its input did not finish")
+)
+
+// arguments fills in a job's command, and first runs the jobs that it needs.
+func (b *bench) arguments(ctx context.Context, t trial) (all, filled []string, _ error) {
+	for _, word := range argument.FindAllString(findJob(t.job).command, -1) {
+		if name, isPlaceholder := strings.CutPrefix(strings.TrimSuffix(word, "}"), "{"); isPlaceholder {
+			if word = b.valueOf(ctx, name, t); word == "" {
+				return nil, nil, errNoInput
+			}
+			filled = append(filled, word)
+		}
+		all = append(all, word)
+	}
+	return all, filled, nil
+}
+
+func (b *bench) valueOf(ctx context.Context, placeholder string, t trial) (value string) {
+	switch placeholder {
+	case "size":
+		return strconv.Itoa(t.size)
+	case "tenth":
+		return strconv.Itoa(tenth(t.size))
+	case "word":
+		return b.word
+	case "out":
+		return b.outputPath(t)
+	case "spare":
+		return b.sparePath(t)
+	}
+	if placeholder[0] != ':' && placeholder[0] != '^' {
+		return b.inputPath(placeholder, t.size)
+	}
+	for _, size := range b.sizes {
+		needed := trial{placeholder[1:], size, commandLine, threads}
+		if b.measure(ctx, needed).err != nil {
+			break
+		}
+		if placeholder[0] == '^' || size == t.size {
+			value = b.outputPath(needed)
+		}
+		if placeholder[0] == ':' && size == t.size {
+			break
+		}
+	}
+	return value
+}
+
+func (b *bench) outputPath(t trial) string {
+	return filepath.Join(b.folder, fmt.Sprintf("%s-%d-%s-%d", strings.ReplaceAll(t.job, " ", "_"), t.size, t.route, t.threads))
+}
+
+func (b *bench) sparePath(t trial) string { return b.outputPath(t) + ".spare" }

@@ -34,7 +34,7 @@ linters:
       rules:
         tree:
           list-mode: lax
-          files: ["**/tree/**", "**/internal/simd/**", "**/internal/suffix/**", "!$test"]
+          files: ["**/tree/**", "**/internal/simd/**", "**/internal/suffix/**", "**/internal/lists/**", "!$test"]
           deny: &the-rest
             - pkg: github.com/espalier-nlp/espalier
               desc: imports point one way, from cli down to tree
@@ -44,6 +44,7 @@ linters:
           allow:
             - github.com/espalier-nlp/espalier/corpus
             - github.com/espalier-nlp/espalier/heads
+            - github.com/espalier-nlp/espalier/internal/lists
             - github.com/espalier-nlp/espalier/internal/simd
             - github.com/espalier-nlp/espalier/lexicon
             - github.com/espalier-nlp/espalier/tree
@@ -53,6 +54,7 @@ linters:
           files: ["**/grammar/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/internal/lists
             - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
         chart:
@@ -61,6 +63,7 @@ linters:
           allow:
             - github.com/espalier-nlp/espalier/chart
             - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/internal/lists
             - github.com/espalier-nlp/espalier/internal/simd
             - github.com/espalier-nlp/espalier/model
             - github.com/espalier-nlp/espalier/tree
@@ -85,6 +88,7 @@ linters:
             - github.com/espalier-nlp/espalier/internal/describe
             - github.com/espalier-nlp/espalier/internal/fit
             - github.com/espalier-nlp/espalier/internal/forecast
+            - github.com/espalier-nlp/espalier/internal/lists
             - github.com/espalier-nlp/espalier/internal/simd
             - github.com/espalier-nlp/espalier/internal/suffix
             - github.com/espalier-nlp/espalier/learn

@@ -239,6 +239,8 @@ func TestEveryMethodHasWhatItsRowSays(t *testing.T) {
 		Tagging:    is[*classes.Model],
 		Ranking:    is[model.Ranker],
 		Counting:   func(m model.Model) bool { return is[model.Counter](m) && is[model.Charter](m) },
+		Choosing:   is[model.Chooser],
+		Bracketing: is[model.Bracketer],
 		Scoring:    func(m model.Model) bool { return is[model.Scorer](m) && is[model.Predictor](m) },
 		Generating: func(m model.Model) bool { return is[model.Generator](m) || is[model.Grammarian](m) },
 		Listing:    is[model.Grammarian],

@@ -3,16 +3,11 @@ package espalier
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"reflect"
 
-	"github.com/espalier-nlp/espalier/corpus"
-	"github.com/espalier-nlp/espalier/internal/modelfile"
-	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
-	"github.com/espalier-nlp/espalier/tree"
 )
 
 // ErrNoSentences says that there was no text to learn from.
@@ -63,86 +58,6 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 	}
 	manifest.Finished = true
 	return &Model{manifest: manifest, method: method, learned: learned}, nil
-}
-
-func (r Run) forLearner() model.Run {
-	return model.Run{Threads: r.Threads, Progress: r.Progress, CheckpointEvery: r.CheckpointEvery}
-}
-
-// trainingText gathers what is kept of a stream of sentences.
-type trainingText struct {
-	lexicon.Text
-	observer corpus.Observer
-}
-
-func readText(ctx context.Context, sentences Sentences, method Method, options Options) (*trainingText, error) {
-	text := &trainingText{Tagged: options.Tags}
-	if options.Tags && method.Takes(Direction) {
-		text.Words = new(lexicon.Text) // tags do not show which way a language runs
-	}
-	if options.Brackets != nil {
-		if err := text.read(ctx, options.Brackets, true); err != nil {
-			return nil, err
-		}
-	}
-	if err := text.read(ctx, sentences, false); err != nil {
-		return nil, err
-	}
-	if text.Len() == 0 {
-		return nil, ErrNoSentences
-	}
-	return text, nil
-}
-
-func (t *trainingText) manifest(method Method, options Options) Manifest {
-	manifest := Manifest{
-		Method:    method.Name,
-		Options:   options.forLearner(method),
-		Tags:      options.Tags,
-		XPOS:      options.XPOS,
-		Corpus:    modelfile.Corpus{Digest: t.Digest(), Sentences: t.Len(), Tokens: t.Tokens()},
-		Splitting: t.observer.Splitting(),
-	}
-	manifest.Splitting.Characters = options.Characters
-	if options.Grammar != nil {
-		manifest.Grammar = fmt.Sprintf("%x", sha256.Sum256([]byte(options.Grammar.String())))
-	}
-	return manifest
-}
-
-func (t *trainingText) read(ctx context.Context, sentences Sentences, withPhrases bool) error {
-	for sentence, err := range sentences {
-		if err != nil {
-			return err
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		symbols, err := symbolsOf(sentence, t.Tagged)
-		if err != nil {
-			return err
-		}
-		var phrases []tree.Span
-		if withPhrases {
-			phrases = innerPhrases(sentence)
-		}
-		t.Add(symbols, phrases)
-		if t.Words != nil {
-			t.Words.Add(sentence.Tokens, nil)
-		}
-		t.observer.Add(sentence.Tokens)
-	}
-	return nil
-}
-
-// innerPhrases leaves out single words and the whole, which no span can cross.
-func innerPhrases(sentence corpus.Sentence) (phrases []tree.Span) {
-	for _, bracket := range sentence.Tree.Brackets() {
-		if 1 < bracket.Len() && bracket.Len() < len(sentence.Tokens) {
-			phrases = append(phrases, bracket.Span)
-		}
-	}
-	return phrases
 }
 
 // leadsTo says why m is not a checkpoint on the way to the model described.

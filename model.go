@@ -2,13 +2,10 @@ package espalier
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/internal/modelfile"
 	"github.com/espalier-nlp/espalier/model"
-	"github.com/espalier-nlp/espalier/tree"
 )
 
 // Manifest says how a model was made: the method, options and text, how the
@@ -79,41 +76,4 @@ func (m *Model) symbolsFor(capability Capability, sentence corpus.Sentence) ([]s
 
 func faultIn(sentence corpus.Sentence, problem, cure string) error {
 	return &corpus.Error{File: cmp.Or(sentence.File, "input"), Line: sentence.Line, Problem: problem, Cure: cure}
-}
-
-// symbolsOf returns what a model sees of a sentence: its tokens or its tags.
-func symbolsOf(sentence corpus.Sentence, tags bool) ([]string, error) {
-	const giveTags = "give it word/TAG text, CoNLL-U or tagged trees, or make the model without --tags"
-	if err := sentence.Check(); err != nil {
-		return nil, err
-	}
-	switch untagged := slices.Index(sentence.Tags, ""); {
-	case !tags:
-		return sentence.Tokens, nil
-	case len(sentence.Tags) == 0:
-		return nil, faultIn(sentence, "the text has no tags, and the model works on tags", giveTags)
-	case untagged >= 0 && sentence.Tree != nil && mostlyTagged(sentence.Tags):
-		return appendNearestLabels(nil, sentence.Tree), nil
-	case untagged >= 0:
-		return nil, faultIn(sentence, fmt.Sprintf("%q has no tag, and the model works on tags", sentence.Tokens[untagged]), giveTags)
-	}
-	return sentence.Tags, nil
-}
-
-func mostlyTagged(tags []string) bool {
-	given := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == "" })
-	return 2*len(given) > len(tags)
-}
-
-// appendNearestLabels gives a word without a tag the label above it. Treebanks
-// have a few, where a word holds a space: (NN 12 500).
-func appendNearestLabels(labels []string, phrase *tree.Node) []string {
-	for _, child := range phrase.Children {
-		if child.IsWord() {
-			labels = append(labels, cmp.Or(child.Label, phrase.Label, tree.Placeholder))
-		} else {
-			labels = appendNearestLabels(labels, child)
-		}
-	}
-	return labels
 }

@@ -58,11 +58,10 @@ func (m *Model) For(sentence corpus.Sentence) *Model {
 // Choosing returns a model that takes the best tree to be the one that the
 // objective says. The error lists the objectives that the model has.
 func (m *Model) Choosing(objective string) (*Model, error) {
-	chooser, can := m.learned.(model.Chooser)
-	if !can {
-		return nil, fmt.Errorf("the method %s has no choice of objective", m.method.Name)
+	if err := m.Need(Choosing); err != nil {
+		return nil, err
 	}
-	if objectives := chooser.Objectives(); !slices.Contains(objectives, objective) {
+	if objectives := m.learned.(model.Chooser).Objectives(); !slices.Contains(objectives, objective) {
 		return nil, fmt.Errorf("there is no objective %q; choose from %s", objective, strings.Join(objectives, ", "))
 	}
 	choosing := *m

@@ -2,7 +2,6 @@ package espalier
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/espalier-nlp/espalier/chart/span"
@@ -12,29 +11,20 @@ import (
 	"github.com/espalier-nlp/espalier/tree"
 )
 
-// HasPosteriors reports whether the model knows how likely each span is to be a phrase.
-func (m *Model) HasPosteriors() bool {
-	_, has := m.learned.(model.Bracketer)
-	return has
-}
-
 // Posteriors gives the probability that each span of two tokens or more is a
 // phrase. For a sentence of over [model.MaxTokens] the error is ErrTooLong.
 //
 // Where the model hangs punctuation in a finished tree, spans that differ only in
 // the marks at their edges are one phrase, and one of them has its probability.
 func (m *Model) Posteriors(sentence corpus.Sentence) (*span.Table, error) {
-	bracketer, has := m.learned.(model.Bracketer)
-	if !has {
-		return nil, fmt.Errorf("the method %s does not say how likely each span is; neural and inside-outside do, as does a grammar that you write", m.method.Name)
-	}
-	symbols, err := m.symbolsFor(Parsing, sentence)
+	symbols, err := m.symbolsFor(Bracketing, sentence)
 	if err != nil {
 		return nil, err
 	}
 	if len(symbols) > model.MaxTokens {
 		return nil, ErrTooLong
 	}
+	bracketer := m.learned.(model.Bracketer)
 	posteriors := bracketer.Posteriors(symbols)
 	if m.method.Takes(PlainPunctuation) && !m.manifest.Options.PlainPunctuation && slices.ContainsFunc(symbols, lexicon.IsPunctuation) {
 		return poolByWords(posteriors, symbols, bracketer.Decode(symbols, posteriors)), nil
@@ -75,8 +65,8 @@ func poolByWords(posteriors *span.Table, tokens []string, best *tree.Node) *span
 // of the given tree. Those with the most right phrases in expectation come first.
 func (m *Model) Rivals(sentence corpus.Sentence, posteriors *span.Table, best *tree.Node, most int) (rivals []model.Parse) {
 	const beyondDoubt = 0.9
-	symbols, err := m.symbolsFor(Parsing, sentence)
-	if err != nil || !m.HasPosteriors() {
+	symbols, err := m.symbolsFor(Bracketing, sentence)
+	if err != nil {
 		return nil
 	}
 	posterior := func(b tree.Bracket) float32 { return posteriors.From(b.Start)[b.End] }

@@ -3,159 +3,144 @@ package espalier
 import (
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/espalier-nlp/espalier/learn/adios"
+	"github.com/espalier-nlp/espalier/learn/classes"
+	"github.com/espalier-nlp/espalier/learn/dop"
+	"github.com/espalier-nlp/espalier/learn/insideout"
+	"github.com/espalier-nlp/espalier/learn/ngram"
+	"github.com/espalier-nlp/espalier/learn/treebank"
+	"github.com/espalier-nlp/espalier/learn/udop"
 	"github.com/espalier-nlp/espalier/model"
 )
 
-// Setting is the row of an [Option], from which its flag, its help and its
-// field in the workbench are made.
-type Setting struct {
-	Option  Option
-	Usage   string
-	Value   ValueKind
-	Choices []string // of a Name
-
-	set  func(*Options, string) error // nil for a File, which the caller reads
-	text func(*Options) string        // empty at the default
-}
-
-// ValueKind is what a setting takes, as help spells it.
-type ValueKind string
-
-// The kinds of value.
+// The options, named as on the command line.
 const (
-	Switch ValueKind = ""
-	Whole  ValueKind = "N"
-	Real   ValueKind = "X"
-	Name   ValueKind = "NAME"
-	List   ValueKind = "LIST"
-	File   ValueKind = "FILE"
+	MaxLength        Option = "max-length"
+	Members          Option = "members"
+	Steps            Option = "steps"
+	Direction        Option = "direction"
+	KeepCase         Option = "keep-case"
+	PlainPunctuation Option = "plain-punctuation"
+	Brackets         Option = "brackets"
+	StartGrammar     Option = "grammar"
+	Restarts         Option = "restarts"
+	Iterations       Option = "iterations"
+	Nonterminals     Option = "nonterminals"
+	Preterminals     Option = "preterminals"
+	Order            Option = "order"
+	Horizontal       Option = "horizontal"
+	Vertical         Option = "vertical"
+	HeldOut          Option = "held-out"
+	Classes          Option = "classes"
+
+	Variant Option = "variant"
+	Leaves  Option = "leaves"
+	Start   Option = "start"
+
+	Mode         Option = "mode"
+	Window       Option = "window"
+	Drop         Option = "drop"
+	Significance Option = "significance"
+	Overlap      Option = "overlap"
+	Published    Option = "published"
+
+	Alignment    Option = "alignment"
+	Selection    Option = "selection"
+	FromClusters Option = "from-clusters"
+
+	Estimator   Option = "estimator"
+	MaxDepth    Option = "max-depth"
+	MaxWords    Option = "max-words"
+	MaxSites    Option = "max-sites"
+	MinCount    Option = "min-count"
+	MaxFrontier Option = "max-frontier"
+	EveryTree   Option = "every-tree"
+	Incremental Option = "incremental"
+
+	HeadRules    Option = "heads"
+	FrameCounts  Option = "counts"
+	Punctuation  Option = "punctuation"
+	FunctionTags Option = "function-tags"
 )
 
-// Settings lists the settings that some method of the kind takes.
-func Settings(kind Kind) []Setting {
-	return slices.DeleteFunc(slices.Clone(settings), func(setting Setting) bool {
-		return !slices.ContainsFunc(Methods(kind), func(method Method) bool { return method.Takes(setting.Option) })
-	})
-}
+// settings has a row for each option.
+var settings = []Setting{
+	wholeSetting(MaxLength, 1, noMost, func(o *Options) *int { return &o.MaxLength },
+		"the longest sentence to learn from, in tokens (default: set by the method)"),
+	wholeSetting(Members, 1, maxMembers, func(o *Options) *int { return &o.Members }, "models in the ensemble (default: set by --effort)"),
+	wholeSetting(Steps, 1, noMost, func(o *Options) *int { return &o.Steps }, "updates of each grammar (default: set by --effort)"),
+	nameSetting(Direction, []model.Direction{model.Auto, model.HeadFirst, model.HeadLast}, func(o *Options) *model.Direction { return &o.Direction },
+		"where the language puts the head of a phrase"),
+	switchSetting(KeepCase, func(o *Options) *bool { return &o.KeepCase }, `treat "The" and "the" as two words`),
+	switchSetting(PlainPunctuation, func(o *Options) *bool { return &o.PlainPunctuation }, "treat punctuation marks as words like any other"),
+	fileSetting(Brackets, func(o *Options) bool { return o.Brackets != nil }),
+	fileSetting(StartGrammar, func(o *Options) bool { return o.Grammar != nil }),
+	wholeSetting(Restarts, 1, maxRestarts, func(o *Options) *int { return &o.Restarts },
+		"random starts, of which the likeliest is kept (default: set by --effort)"),
+	wholeSetting(Iterations, 1, noMost, func(o *Options) *int { return &o.Iterations }, "the most updates from one start (default: set by --effort)"),
+	wholeSetting(Nonterminals, 1, noMost, func(o *Options) *int { return &o.Nonterminals },
+		fmt.Sprintf("phrase categories of a random start (default %d)", insideout.DefaultNonterminals)),
+	wholeSetting(Preterminals, 1, noMost, func(o *Options) *int { return &o.Preterminals },
+		fmt.Sprintf("word classes of a random start (default %d)", insideout.DefaultPreterminals)),
+	wholeSetting(Classes, 1, classes.MaxCount, func(o *Options) *int { return &o.Classes }, "word classes to induce (default: set by the method)"),
+	wholeSetting(Order, 1, ngram.MaxOrder, func(o *Options) *int { return &o.Order }, fmt.Sprintf("words in an n-gram (default %d)", ngram.DefaultOrder)),
+	{
+		Option: Horizontal, Value: Whole, set: (*Options).setSisters, text: (*Options).sisters,
+		Usage: fmt.Sprintf("sisters that a long rule remembers, or %s to keep rules whole (default %d)", AllSisters, treebank.DefaultHorizontal),
+	},
+	wholeSetting(Vertical, 1, treebank.MaxContext, func(o *Options) *int { return &o.Vertical },
+		fmt.Sprintf("1 for plain labels, 2 to add the parent's, and so on (default %d)", treebank.DefaultVertical)),
+	fileSetting(HeldOut, func(o *Options) bool { return o.HeldOut != nil }),
 
-// Set gives an option the value that text spells, as its flag would. It also
-// knows "effort", "seed" and "tags".
-func (o *Options) Set(option Option, text string) error {
-	for _, setting := range slices.Concat(universalSettings, settings) {
-		switch {
-		case setting.Option != option:
-		case setting.Value == File:
-			return fmt.Errorf("%s names a file, and cannot be set here", option)
-		default:
-			return setting.set(o, text)
-		}
-	}
-	return fmt.Errorf("there is no option %q", option)
-}
+	nameSetting(Variant, []model.Variant{model.Strongest, model.Published}, func(o *Options) *model.Variant { return &o.Variant },
+		"the model with its improvements, or as in the paper"),
+	{
+		Option: Leaves, Value: List, Usage: "tags or words, with commas, that take no dependents, or " + model.NoLeaves + " (default: set by the text)",
+		set:  func(o *Options, text string) error { o.Leaves = text; return nil },
+		text: func(o *Options) string { return o.Leaves },
+	},
+	nameSetting(Start, []model.Start{model.SplitUniform, model.TreeUniform}, func(o *Options) *model.Start { return &o.Start },
+		"whether all splits of a span, or all trees, are alike at first"),
 
-// noMost is the upper bound of a number that has none of its own.
-const noMost = math.MaxInt32
+	nameSetting(Mode, []model.Mode{model.AutoMode, model.ContextFree, model.ContextSensitive, model.FindWords},
+		func(o *Options) *model.Mode { return &o.Mode }, "how patterns are used; auto is words for --from chars, and else context-free"),
+	wholeSetting(Window, adios.MinWindow, adios.MaxWindow, func(o *Options) *int { return &o.Window },
+		fmt.Sprintf("units in the window that finds a class (default %d)", adios.DefaultWindow)),
+	realSetting(Drop, 1, func(o *Options) *float64 { return &o.Drop },
+		fmt.Sprintf("a pattern ends where the probability of going on falls by this factor (default %v, and %v for words)", adios.DefaultDrop, adios.WordDrop)),
+	realSetting(Significance, 1, func(o *Options) *float64 { return &o.Significance },
+		fmt.Sprintf("the most that such a fall may owe to chance (default %v, and %v for words)", adios.DefaultSignificance, adios.WordSignificance)),
+	realSetting(Overlap, 1, func(o *Options) *float64 { return &o.Overlap },
+		fmt.Sprintf("the share of a known class that a slot must show, to reuse it (default %v)", adios.DefaultOverlap)),
+	switchSetting(Published, func(o *Options) *bool { return &o.Published }, "the method as published: no guard on classes, no free classes, no loops, no weeding of words"),
 
-func wholeSetting(option Option, least, most int, field func(*Options) *int, usage string) Setting {
-	return Setting{Option: option, Usage: usage, Value: Whole,
-		set: func(o *Options, text string) error {
-			number, err := ParseWhole(text, least, most)
-			if err == nil {
-				*field(o) = number
-			}
-			return err
-		},
-		text: func(o *Options) string { return unlessZero(*field(o)) },
-	}
-}
+	nameSetting(Alignment, []model.Alignment{
+		model.EditAlignment, model.BiasedAlignment, model.AllAlignments,
+		model.SuffixAlignment, model.PrefixAlignment, model.BothAlignments, model.InfixAlignment,
+	}, func(o *Options) *model.Alignment { return &o.Alignment }, "how to find parts that replace each other"),
+	nameSetting(Selection, []model.Selection{model.LeafSelection, model.BranchSelection, model.FirstSelection},
+		func(o *Options) *model.Selection { return &o.Selection }, "how to choose among parts that cross"),
+	switchSetting(FromClusters, func(o *Options) *bool { return &o.FromClusters }, "start from the grammar that the method distributional learns"),
 
-// ParseWhole reads a whole number within bounds, or says what they are.
-func ParseWhole(text string, least, most int) (int, error) {
-	number, err := strconv.Atoi(text)
-	switch {
-	case err != nil || number < least:
-		return 0, fmt.Errorf("give a whole number, %d or more", least)
-	case number > most:
-		return 0, fmt.Errorf("give %d at most", most)
-	}
-	return number, nil
-}
+	nameSetting(Estimator, []model.Estimator{
+		model.Bonnema, model.RelativeFrequency, model.EqualWeights, model.BodWeights, model.MaximumLikelihood, model.BackOff, model.DopStar,
+	}, func(o *Options) *model.Estimator { return &o.Estimator }, "how to weigh fragments"),
+	wholeSetting(MaxDepth, 1, noMost, func(o *Options) *int { return &o.MaxDepth },
+		fmt.Sprintf("list the fragments up to this depth (default: keep all, or %d if they must be listed)", dop.DefaultDepth)),
+	wholeSetting(MaxWords, 1, noMost, func(o *Options) *int { return &o.MaxWords }, "list the fragments with at most N words"),
+	wholeSetting(MaxSites, 1, noMost, func(o *Options) *int { return &o.MaxSites }, "list the fragments with at most N substitution sites"),
+	wholeSetting(MinCount, 1, noMost, func(o *Options) *int { return &o.MinCount }, "list the fragments that occur at least N times"),
+	wholeSetting(MaxFrontier, 2, udop.MaxFrontier, func(o *Options) *int { return &o.MaxFrontier },
+		fmt.Sprintf("the most words and substitution sites in a fragment (default %d)", udop.DefaultFrontier)),
+	switchSetting(EveryTree, func(o *Options) *bool { return &o.EveryTree }, "count each tree once, where those of a sentence would share one count"),
+	switchSetting(Incremental, func(o *Options) *bool { return &o.Incremental }, "learn sentence by sentence, from the earlier ones alone"),
 
-// realSetting takes a number above zero.
-func realSetting(option Option, most float64, field func(*Options) *float64, usage string) Setting {
-	return Setting{Option: option, Usage: usage, Value: Real,
-		set: func(o *Options, text string) error {
-			number, err := strconv.ParseFloat(text, 64)
-			if err != nil || !(0 < number && number <= most) {
-				return fmt.Errorf("give a number above 0, and %v at most", most)
-			}
-			*field(o) = number
-			return nil
-		},
-		text: func(o *Options) string { return unlessZero(*field(o)) },
-	}
-}
-
-func switchSetting(option Option, field func(*Options) *bool, usage string) Setting {
-	return Setting{Option: option, Usage: usage, Value: Switch,
-		set: func(o *Options, text string) error {
-			on, err := strconv.ParseBool(text)
-			if err != nil {
-				return errors.New("give true or false")
-			}
-			*field(o) = on
-			return nil
-		},
-		text: func(o *Options) string { return unlessZero(*field(o)) },
-	}
-}
-
-// nameSetting takes one of a few words. The first is the default, and is kept
-// as the empty string, so that equal choices give equal files.
-func nameSetting[T ~string](option Option, choices []T, field func(*Options) *T, usage string) Setting {
-	var words []string
-	for _, choice := range choices {
-		words = append(words, string(choice))
-	}
-	return Setting{Option: option, Usage: usage, Value: Name, Choices: words,
-		set: func(o *Options, text string) error {
-			if !slices.Contains(words, text) {
-				return fmt.Errorf("choose from %s", strings.Join(words, ", "))
-			}
-			if *field(o) = T(text); text == words[0] {
-				*field(o) = ""
-			}
-			return nil
-		},
-		text: func(o *Options) string {
-			if *field(o) == choices[0] {
-				return ""
-			}
-			return string(*field(o))
-		},
-	}
-}
-
-// fileSetting is a setting whose flag the command line declares and reads.
-func fileSetting(option Option, given func(*Options) bool) Setting {
-	return Setting{Option: option, Value: File, text: func(o *Options) string {
-		if given(o) {
-			return string(File)
-		}
-		return ""
-	}}
-}
-
-func unlessZero[T comparable](value T) string {
-	if value == *new(T) {
-		return ""
-	}
-	return fmt.Sprint(value)
+	fileSetting(HeadRules, func(o *Options) bool { return o.HeadRules != "" }),
+	fileSetting(FrameCounts, func(o *Options) bool { return o.FrameCounts != nil }),
+	switchSetting(Punctuation, func(o *Options) *bool { return &o.Punctuation }, "count punctuation marks as dependents"),
+	switchSetting(FunctionTags, func(o *Options) *bool { return &o.FunctionTags }, "keep function tags (PP-LOC) and subtypes of relations (nsubj:pass)"),
 }
 
 // universalSettings are taken by every method.
@@ -170,4 +155,31 @@ var universalSettings = []Setting{
 		o.Seed = seed
 		return nil
 	}},
+}
+
+// A run holds all of its members, or restarts, until its end.
+const maxMembers, maxRestarts = 256, 1000
+
+// AllSisters is how a flag spells [model.WholeRules].
+const AllSisters = "all"
+
+func (o *Options) setSisters(text string) error {
+	number, err := ParseWhole(text, 0, treebank.MaxContext)
+	if text == AllSisters {
+		number = model.WholeRules
+	} else if err != nil {
+		return fmt.Errorf("give a number from 0 to %d, or %s", treebank.MaxContext, AllSisters)
+	}
+	o.Horizontal = &number
+	return nil
+}
+
+func (o *Options) sisters() string {
+	switch {
+	case o.Horizontal == nil:
+		return ""
+	case *o.Horizontal == model.WholeRules:
+		return AllSisters
+	}
+	return strconv.Itoa(*o.Horizontal)
 }

@@ -2,12 +2,12 @@ package eval
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // Classes is the protocol of WordClasses.
@@ -110,19 +110,13 @@ func (c contingency) add(class, tag string) {
 func (c contingency) sorted() (classes []ClassTags) {
 	for class, tags := range c {
 		row := ClassTags{Class: class}
-		for _, tag := range commonestFirst(tags, func(words int) int { return words }) {
+		for _, tag := range lists.Commonest(tags, len(tags)) {
 			row.Words, row.Tags = row.Words+tags[tag], append(row.Tags, TagCount{tag, tags[tag]})
 		}
 		classes = append(classes, row)
 	}
 	slices.SortFunc(classes, func(a, b ClassTags) int { return cmp.Or(b.Words-a.Words, strings.Compare(a.Class, b.Class)) })
 	return classes
-}
-
-func commonestFirst[V any](table map[string]V, count func(V) int) []string {
-	return slices.SortedFunc(maps.Keys(table), func(a, b string) int {
-		return cmp.Or(count(table[b])-count(table[a]), strings.Compare(a, b))
-	})
 }
 
 // agreementOf scores classes, given the tags of all their words together.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -63,7 +64,7 @@ func (m mistakes) add(mistake Mistake) {
 }
 
 func (m mistakes) commonest(most int) (list []Mistake) {
-	for _, pattern := range commonestFirst(m, func(mistake Mistake) int { return mistake.Count })[:min(most, len(m))] {
+	for _, pattern := range lists.CommonestBy(m, most, func(mistake Mistake) int { return mistake.Count }) {
 		list = append(list, m[pattern])
 	}
 	return list
@@ -184,7 +185,7 @@ func (t *errorTally) list() *Errors {
 		return nil
 	}
 	list := &Errors{OverProposed: t.over.commonest(t.listed), UnderProposed: t.under.commonest(t.listed), Crossing: t.crossing.commonest(t.listed)}
-	for _, label := range commonestFirst(t.byLabel, func(c counts) int { return c.wanted }) {
+	for _, label := range lists.CommonestBy(t.byLabel, len(t.byLabel), func(c counts) int { return c.wanted }) {
 		c := t.byLabel[label]
 		list.ByLabel = append(list.ByLabel, LabelRecall{label, c.wanted, c.matched, Share(c.matched, c.wanted)})
 	}

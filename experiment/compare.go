@@ -114,7 +114,7 @@ func (c *comparison) rowOf(ctx context.Context, contestant contestant, place str
 		if ctx.Err() != nil {
 			break
 		}
-		c.run.Report(model.Progress{Note: fmt.Sprintf("%s (%s), seed %d", row.Title(), place, seed)})
+		c.run.Note("%s (%s), seed %d", row.Title(), place, seed)
 		contestant.options.Seed = seed
 		t := trial{comparison: c, contestant: contestant, protocols: c.protocolsFor(contestant.method), scores: map[Measure]eval.Percent{}}
 		if err := t.perform(ctx); ctx.Err() != nil {

@@ -108,7 +108,7 @@ func forEach[T any](ctx context.Context, run model.Run, sentences []corpus.Sente
 	const chunkSize = 8
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	answers, done := make([]T, len(sentences)), 0
+	answers, stage := make([]T, len(sentences)), run.Begin("parsing", len(sentences))
 	var first error
 	err := fit.InOrder(ctx, run, (len(sentences)+chunkSize-1)/chunkSize, func() *error { return new(error) },
 		func(chunk int, failure *error) {
@@ -120,8 +120,7 @@ func forEach[T any](ctx context.Context, run model.Run, sentences []corpus.Sente
 			if first = *failure; first != nil {
 				cancel()
 			}
-			done = min(done+chunkSize, len(sentences))
-			run.Report(model.Progress{Stage: "parsing", Done: done, Total: len(sentences)})
+			stage.Add(chunkSize)
 		})
 	return answers, cmp.Or(first, err)
 }

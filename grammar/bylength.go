@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -13,8 +14,8 @@ import (
 // the inside chart of a sentence of wildcards. It grows as it is used, so it is
 // not safe for concurrent use.
 type LengthTable struct {
-	grammar, binary *Grammar // trimmed
-	byParent        groups   // of binary
+	grammar, binary *Grammar            // trimmed
+	byParent        lists.Groups[int32] // of binary
 	sameSpan        *Closure
 	logs            [][]float64 // by length, then by symbol of binary
 }
@@ -115,7 +116,7 @@ type part struct {
 // expansions calls use for each way to share a part's words among the children
 // of a rule, with the logarithm of the summed weight of the trees that do so.
 func (t *LengthTable) expansions(whole part, use func(rule int32, logWeight float64, children ...part)) {
-	for _, i := range t.byParent.of(whole.symbol) {
+	for _, i := range t.byParent.Of(whole.symbol) {
 		rule := &t.binary.Rules[i]
 		switch logWeight := math.Log(rule.Weight); {
 		case len(rule.Children) == 2:

@@ -45,7 +45,7 @@ func NewClosure(nodes int, edges []Edge) (*Closure, error) {
 		}
 		b := block{members: members}
 		for _, member := range members {
-			for _, i := range byFrom.of(member) {
+			for _, i := range byFrom.Of(member) {
 				if edge := edges[i]; component[edge.To] == number {
 					b.inner = append(b.inner, Edge{position[edge.From], position[edge.To], edge.Weight})
 				} else {

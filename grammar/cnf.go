@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // MaxCNFRules bounds a normal form, which can have the square of the rules.
@@ -122,7 +124,7 @@ func (g *Grammar) withoutShortRules(null []float64) (*Grammar, error) {
 			if g.Symbols[symbol].Terminal {
 				b.Add(weights[k], parent, symbol)
 			}
-			for _, i := range byParent.of(symbol) {
+			for _, i := range byParent.Of(symbol) {
 				if rule := g.Rules[i]; len(rule.Children) == 2 {
 					b.Add(weights[k]*rule.Weight, parent, rule.Children...)
 					for _, child := range rule.Children {
@@ -142,11 +144,11 @@ func (g *Grammar) withoutShortRules(null []float64) (*Grammar, error) {
 
 // pathsFrom lists the nodes that origin leads to, itself first, with the summed
 // weight of the paths to each. Its cost depends on those nodes alone.
-func pathsFrom(origin int32, edges []Edge, byFrom groups) ([]int32, []float64, error) {
+func pathsFrom(origin int32, edges []Edge, byFrom lists.Groups[int32]) ([]int32, []float64, error) {
 	nodes, places := []int32{origin}, map[int32]int32{origin: 0}
 	var local []Edge
 	for from := 0; from < len(nodes); from++ {
-		for _, i := range byFrom.of(nodes[from]) {
+		for _, i := range byFrom.Of(nodes[from]) {
 			to, found := places[edges[i].To]
 			if !found {
 				to = int32(len(nodes))

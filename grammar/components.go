@@ -1,5 +1,7 @@
 package grammar
 
+import "github.com/espalier-nlp/espalier/internal/lists"
+
 // Edge is an entry of a sparse square matrix: Weight at row From, column To.
 // Edges between the same nodes add up.
 type Edge struct {
@@ -7,8 +9,8 @@ type Edge struct {
 	Weight   float64
 }
 
-func edgesByFrom(nodes int, edges []Edge) groups {
-	return groupBy(nodes, func(add func(key, member int32)) {
+func edgesByFrom(nodes int, edges []Edge) lists.Groups[int32] {
+	return lists.Gather(nodes, func(add func(key, member int32)) {
 		for i, edge := range edges {
 			add(edge.From, int32(i))
 		}
@@ -18,7 +20,7 @@ func edgesByFrom(nodes int, edges []Edge) groups {
 // Components divides the nodes of a graph, numbered from 0, into strongly
 // connected components. No edge leads to a later component.
 func Components(nodes int, edges []Edge) [][]int32 {
-	return components(nodes, groupBy(nodes, func(add func(key, member int32)) {
+	return components(nodes, lists.Gather(nodes, func(add func(key, member int32)) {
 		for _, edge := range edges {
 			add(edge.From, edge.To)
 		}
@@ -28,7 +30,7 @@ func Components(nodes int, edges []Edge) [][]int32 {
 // components is Tarjan's algorithm with an explicit stack, since a chain of
 // categories can be a million long. Members come in the order that the search
 // left them, which puts most nodes after those they lead to.
-func components(nodes int, successors groups) [][]int32 {
+func components(nodes int, successors lists.Groups[int32]) [][]int32 {
 	const closed = -1
 	type visit struct{ node, next int32 }
 	var (
@@ -52,7 +54,7 @@ func components(nodes int, successors groups) [][]int32 {
 		for len(path) > 0 {
 			top := &path[len(path)-1]
 			node := top.node
-			if targets := successors.of(node); int(top.next) < len(targets) {
+			if targets := successors.Of(node); int(top.next) < len(targets) {
 				if target := targets[top.next]; order[target] == 0 {
 					enter(target)
 				} else {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // NullWeights gives, for each symbol, the summed weight of its trees that have
@@ -38,7 +40,7 @@ func (g *Grammar) leastFixedPoint(withWords bool) ([]float64, error) {
 // recursions groups the symbols that can occur in one another's trees,
 // children first.
 func (g *Grammar) recursions() [][]int32 {
-	return components(len(g.Symbols), groupBy(len(g.Symbols), func(add func(key, member int32)) {
+	return components(len(g.Symbols), lists.Gather(len(g.Symbols), func(add func(key, member int32)) {
 		for _, rule := range g.Rules {
 			for _, child := range rule.Children {
 				add(rule.Parent, child)
@@ -72,7 +74,7 @@ func (g *Grammar) list(symbols []int32, name func(int32) string) string {
 // system is the equations of leastFixedPoint, with the solution so far.
 type system struct {
 	*Grammar
-	byParent groups
+	byParent lists.Groups[int32]
 	x        []float64
 	position []int32 // of each symbol in the component being solved, or -1
 	jacobian []Edge
@@ -158,7 +160,7 @@ func (s *system) evaluate(members []int32) []float64 {
 	values := make([]float64, len(members))
 	s.jacobian = s.jacobian[:0]
 	for i, member := range members {
-		for _, number := range s.byParent.of(member) {
+		for _, number := range s.byParent.Of(member) {
 			rule := &s.Rules[number]
 			s.suffixes = append(s.suffixes[:0], 1) // products of the last children
 			for _, child := range slices.Backward(rule.Children) {

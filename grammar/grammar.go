@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // Grammar is a weighted context-free grammar in its author's own rules. Rules
@@ -98,29 +99,9 @@ func (g *Grammar) fault(line int, cure, problem string, values ...any) *corpus.E
 	return &corpus.Error{File: file, Line: line, Problem: fmt.Sprintf(problem, values...), Cure: cure}
 }
 
-// groups lists numbers by key, in two flat slices.
-type groups struct{ starts, members []int32 }
-
-// groupBy gathers the pairs that each adds, in order. It calls each twice.
-func groupBy(keys int, each func(add func(key, member int32))) groups {
-	starts := make([]int32, keys+2)
-	each(func(key, _ int32) { starts[key+2]++ })
-	for key := range keys {
-		starts[key+2] += starts[key+1]
-	}
-	members := make([]int32, starts[keys+1])
-	each(func(key, member int32) {
-		members[starts[key+1]] = member
-		starts[key+1]++
-	})
-	return groups{starts, members}
-}
-
-func (g groups) of(key int32) []int32 { return g.members[g.starts[key]:g.starts[key+1]] }
-
 // rulesByParent lists the rules of each symbol.
-func (g *Grammar) rulesByParent() groups {
-	return groupBy(len(g.Symbols), func(add func(key, member int32)) {
+func (g *Grammar) rulesByParent() lists.Groups[int32] {
+	return lists.Gather(len(g.Symbols), func(add func(key, member int32)) {
 		for i, rule := range g.Rules {
 			add(rule.Parent, int32(i))
 		}
@@ -128,8 +109,8 @@ func (g *Grammar) rulesByParent() groups {
 }
 
 // rulesByChild lists the rules that use each symbol, once for each use.
-func (g *Grammar) rulesByChild() groups {
-	return groupBy(len(g.Symbols), func(add func(key, member int32)) {
+func (g *Grammar) rulesByChild() lists.Groups[int32] {
+	return lists.Gather(len(g.Symbols), func(add func(key, member int32)) {
 		for i, rule := range g.Rules {
 			for _, child := range rule.Children {
 				add(child, int32(i))

@@ -89,7 +89,7 @@ func TestCNFKeepsProbabilities(t *testing.T) {
 			for _, child := range rule.Children {
 				shape += map[bool]string{true: "w", false: "C"}[cnf.Symbols[child].Terminal]
 			}
-			startIsUnused := len(cnf.rulesByChild().of(cnf.Start)) == 0
+			startIsUnused := len(cnf.rulesByChild().Of(cnf.Start)) == 0
 			if shape != "w" && shape != "CC" && (shape != "" || rule.Parent != cnf.Start || !startIsUnused) {
 				t.Errorf("not in normal form:\n%s", cnf)
 			}

@@ -39,7 +39,7 @@ func (g *Grammar) shortestYields() []int {
 			continue
 		}
 		shortest[next.symbol] = next.length
-		for _, i := range uses.of(next.symbol) {
+		for _, i := range uses.Of(next.symbol) {
 			lengths[i] = min(lengths[i]+next.length, never-1)
 			if waiting[i]--; waiting[i] == 0 && g.Rules[i].Weight > 0 {
 				offer(g.Rules[i].Parent, lengths[i])

@@ -245,7 +245,7 @@ func (r *reader) settleWeights() *corpus.Error {
 	r.sums = make([]float64, len(r.Symbols))
 	byParent := r.rulesByParent()
 	for symbol := range r.Symbols {
-		rules := byParent.of(int32(symbol))
+		rules := byParent.Of(int32(symbol))
 		if len(rules) == 0 {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"sort"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -11,8 +12,8 @@ import (
 // use.
 type Sampler struct {
 	grammar  *Grammar
-	byParent groups
-	running  []float64 // along byParent.members, the sum of the parent's weights so far
+	byParent lists.Groups[int32]
+	running  []float64 // along byParent.Members, the sum of the parent's weights so far
 	shortest []int     // the fewest words that each symbol derives
 }
 
@@ -30,7 +31,7 @@ func NewSampler(g *Grammar) (*Sampler, error) {
 	}
 	s := &Sampler{grammar: g, byParent: g.rulesByParent(), running: make([]float64, len(g.Rules)), shortest: shortest}
 	sums := make([]float64, len(g.Symbols))
-	for at, i := range s.byParent.members {
+	for at, i := range s.byParent.Members {
 		sums[g.Rules[i].Parent] += g.Rules[i].Weight
 		s.running[at] = sums[g.Rules[i].Parent]
 	}
@@ -71,13 +72,13 @@ func (s *Sampler) Generate(random *rand.Rand, maxTokens int) *tree.Node {
 
 // choose finds no rule with the probability that the symbol's rules leave over.
 func (s *Sampler) choose(random *rand.Rand, symbol int32) (rule int32, found bool) {
-	running := s.running[s.byParent.starts[symbol]:s.byParent.starts[symbol+1]]
+	running := s.running[s.byParent.Starts[symbol]:s.byParent.Starts[symbol+1]]
 	point := random.Float64() * max(running[len(running)-1], 1)
 	at := sort.Search(len(running), func(i int) bool { return running[i] > point })
 	if at == len(running) {
 		return 0, false
 	}
-	return s.byParent.of(symbol)[at], true
+	return s.byParent.Of(symbol)[at], true
 }
 
 // treeOf takes the rules of one tree from the front of a leftmost derivation.

@@ -33,7 +33,7 @@ func (g *Grammar) deriving(withWords bool) []bool {
 	}
 	uses := g.rulesByChild()
 	for ; len(found) > 0; found = found[1:] {
-		for _, i := range uses.of(found[0]) {
+		for _, i := range uses.Of(found[0]) {
 			if waiting[i]--; waiting[i] == 0 && g.Rules[i].Weight > 0 {
 				mark(g.Rules[i].Parent)
 			}
@@ -53,7 +53,7 @@ func (g *Grammar) reachable(usable func(rule int32) bool) []bool {
 	reached, byParent := make([]bool, len(g.Symbols)), g.rulesByParent()
 	reached[g.Start] = true
 	for queue := []int32{g.Start}; len(queue) > 0; queue = queue[1:] {
-		for _, i := range byParent.of(queue[0]) {
+		for _, i := range byParent.Of(queue[0]) {
 			if !usable(i) {
 				continue
 			}

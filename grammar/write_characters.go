@@ -39,7 +39,7 @@ func (g *Grammar) WriteCharacters(output io.Writer, syntax Syntax, separator str
 	text, names, byParent := bufio.NewWriter(output), spelling.names(g), g.rulesByParent()
 	text.WriteString(spelling.start + spelling.defines + " " + names[g.Start] + "\n")
 	for symbol, name := range names {
-		rules := byParent.of(int32(symbol))
+		rules := byParent.Of(int32(symbol))
 		if len(rules) == 0 {
 			continue
 		}

@@ -3,11 +3,10 @@ package heads
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -73,10 +72,7 @@ func (c *Coverage) Err() error {
 	if c.Share() <= MaxUnguided {
 		return nil
 	}
-	labels := slices.SortedFunc(maps.Keys(c.Unguided), func(a, b string) int {
-		return cmp.Or(c.Unguided[b]-c.Unguided[a], strings.Compare(a, b))
-	})
-	labels = labels[:min(len(labels), 5)]
+	labels := lists.Commonest(c.Unguided, 5)
 	example := cmp.Or(labels[0], "*")
 	for i, label := range labels {
 		labels[i] = fmt.Sprintf("%s %d", cmp.Or(label, "unlabelled"), c.Unguided[label])

@@ -1,29 +1,10 @@
 package model
 
 import (
-	"time"
+	"cmp"
+	"fmt"
 
 	"github.com/espalier-nlp/espalier/grammar"
-)
-
-// Effort trades time for accuracy.
-type Effort string
-
-// The efforts, from fastest to most accurate.
-const (
-	Quick  Effort = "quick"
-	Normal Effort = "normal"
-	Best   Effort = "best"
-)
-
-// Direction is the side on which a language tends to put the head of a phrase.
-type Direction string
-
-// The directions. Auto decides from the text.
-const (
-	Auto      Direction = "auto"
-	HeadFirst Direction = "head-first"
-	HeadLast  Direction = "head-last"
 )
 
 // Options are the settings that decide what is learned: the same options and
@@ -54,61 +35,71 @@ type Options struct {
 	Horizontal *int `json:"horizontal,omitzero"` // sisters that a long rule remembers; WholeRules for all
 	Vertical   int  `json:"vertical,omitzero"`   // 1 for plain labels, 2 to add the parent's, and so on
 
-	DependencyOptions
+	// For dmv and ccm.
+	Variant Variant `json:"variant,omitzero"` // of dmv
+	// Leaves lists, with commas, the tags or words to which dmv gives no
+	// dependents, or is NoLeaves.
+	Leaves string `json:"leaves,omitzero"`
+	Start  Start  `json:"start,omitzero"` // of ccm
+
+	// For abl and chunk-merge.
+	Alignment    Alignment `json:"alignment,omitzero"`
+	Selection    Selection `json:"selection,omitzero"`
+	FromClusters bool      `json:"from_clusters,omitzero"` // chunk-merge starts from the grammar of distributional
+
 	AdiosOptions
-	AlignmentOptions
 	DopOptions
 	FramesOptions
 }
 
-// WholeRules is the Horizontal that keeps every rule as the treebank has it.
-const WholeRules = -1
-
-// Run is how learning is carried out. Nothing in it changes the final result.
-type Run struct {
-	Threads int // 0 for all cores
-
-	// Progress, if set, is called often, from one goroutine at a time.
-	Progress func(Progress)
-
-	// Checkpoint, if set, receives a usable model and the state to resume
-	// from: at each CheckpointEvery, and when the context is cancelled.
-	Checkpoint      func(sofar Model, state Archive) error
-	CheckpointEvery time.Duration // 0 for DefaultCheckpointEvery
-
-	// Resume is the state from a checkpoint of the same text and options.
-	Resume *Archive
-
-	// Shard is the part of the work to do, for methods that can merge parts.
-	Shard Shard
-}
-
-// DefaultCheckpointEvery bounds the work that a crash can lose.
-const DefaultCheckpointEvery = 30 * time.Second
-
-// Progress is news from a long call: a Note for the user, a Pass of the
-// likelihood trace, or else how far a stage has come.
-type Progress struct {
-	Note string
-	Pass *Pass
-
-	Stage       string
-	Done, Total int
-	Left        time.Duration // 0 while unknown
-}
-
-// Pass is one line of a likelihood trace.
-type Pass struct {
-	Start         int     `json:"start"`     // which random start, from 1
-	Iteration     int     `json:"iteration"` // updates made so far, from 0
-	LogLikelihood float64 `json:"loglik"`    // of the Sentences, as a natural logarithm
-	Sentences     int     `json:"sentences"` // those that the grammar derives
-	Tokens        int     `json:"tokens"`    // in those sentences
-}
-
-// Report passes news on, if anyone listens.
-func (r Run) Report(p Progress) {
-	if r.Progress != nil {
-		r.Progress(p)
+// Longest returns the most tokens in a sentence to learn from: MaxLength or, if that
+// is unset, the method's usual number. It refuses more than the method can take.
+func (o Options) Longest(usual, most int) (int, error) {
+	if o.MaxLength < 0 || o.MaxLength > most {
+		return 0, fmt.Errorf("the method learns from sentences of 1 to %d tokens, not %d; lower --max-length", most, o.MaxLength)
 	}
+	return cmp.Or(o.MaxLength, usual), nil
+}
+
+// AdiosOptions are for adios.
+type AdiosOptions struct {
+	Mode         Mode    `json:"mode,omitzero"`
+	Window       int     `json:"window,omitzero"`       // L: units in the window that finds a class
+	Drop         float64 `json:"drop,omitzero"`         // η: a pattern ends where the odds of going on fall by this factor
+	Significance float64 `json:"significance,omitzero"` // α: the most that such a fall may owe to chance
+	Overlap      float64 `json:"overlap,omitzero"`      // ω: the share of a known class that a slot must show, to reuse it
+	Published    bool    `json:"published,omitzero"`    // leave out all that espalier adds to the method
+}
+
+// DopOptions are for the fragment grammars.
+type DopOptions struct {
+	Estimator Estimator `json:"estimator,omitzero"`
+
+	// Limits on the fragments of dop. Single rules are kept whatever these say.
+	MaxDepth int `json:"max_depth,omitzero"`
+	MaxWords int `json:"max_words,omitzero"`
+	MaxSites int `json:"max_sites,omitzero"`
+	MinCount int `json:"min_count,omitzero"`
+
+	MaxFrontier int  `json:"max_frontier,omitzero"` // words and sites in a fragment of udop or dop-abl
+	EveryTree   bool `json:"every_tree,omitzero"`   // udop counts each tree once, not each sentence
+	Incremental bool `json:"incremental,omitzero"`  // dop-abl learns sentence by sentence
+}
+
+// FramesOptions are for frames.
+type FramesOptions struct {
+	HeadRules    string `json:"head_rules,omitzero"`    // their text; "" for the built-in rules "content"
+	Punctuation  bool   `json:"punctuation,omitzero"`   // marks are dependents
+	FunctionTags bool   `json:"function_tags,omitzero"` // labels keep them, and relations their subtypes
+
+	// FrameCounts are learned from beside the sentences. It is a pointer so that
+	// options can be compared.
+	FrameCounts *[]FrameCount `json:"-"`
+}
+
+// FrameCount is how often a word heads a frame, such as "NP _ NP" with the left
+// side "S". The count may be a fraction.
+type FrameCount struct {
+	Word, Left, Frame string
+	Count             float64
 }

@@ -1,5 +1,7 @@
 package dependency
 
+import "github.com/espalier-nlp/espalier/internal/lists"
+
 // Fragments restricts trees by punctuation, which cuts a sentence into fragments
 // (Spitkovsky, Alshawi and Jurafsky 2011, "Punctuation: Making a Point in
 // Unsupervised Dependency Parsing"). A word whose head is in another fragment
@@ -19,7 +21,7 @@ type fences struct {
 }
 
 func (f *fences) set(fragments Fragments, words, side int) {
-	f.first, f.last, f.closed = f.first[:0], append(f.last[:0], make([]int, words)...), fragments.Closed
+	f.first, f.last, f.closed = f.first[:0], lists.Zeroed(f.last, words), fragments.Closed
 	for word := range words {
 		gap := word
 		if side == Left {

@@ -2,6 +2,7 @@ package dependency
 
 import (
 	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -65,7 +66,7 @@ func (c *PhraseChart) cell(start, end int) int { return c.cells[start*(c.words+1
 func (c *PhraseChart) Inside(weights *Scores, spans *span.Table, order Order) float64 {
 	n := weights.Words
 	c.words, c.courses, c.weights, c.spans = n, courses[order], weights, spans
-	c.cells = append(c.cells[:0], make([]int, n*(n+1))...)
+	c.cells = lists.Zeroed(c.cells, n*(n+1))
 	size := 0
 	for start := range n {
 		for end := start + 1; end <= n; end++ {
@@ -76,7 +77,7 @@ func (c *PhraseChart) Inside(weights *Scores, spans *span.Table, order Order) fl
 		}
 	}
 	return span.InRange(n-1, func(scale float64) float64 {
-		c.scale, c.values = scale, append(c.values[:0], make([]float64, size)...)
+		c.scale, c.values = scale, lists.Zeroed(c.values, size)
 		return c.inside()
 	}, func() float64 {
 		c.plain.logs.SetLogs(weights)
@@ -153,7 +154,7 @@ func (c *PhraseChart) Expect(counts *Scores, posteriors *span.Table) {
 	n, w, v := c.words, c.weights, c.values
 	counts.Reset(n)
 	posteriors.Reset(n)
-	c.adjoints = append(c.adjoints[:0], make([]float64, len(v))...)
+	c.adjoints = lists.Zeroed(c.adjoints, len(v))
 	d, whole := c.adjoints, c.cell(0, n)
 	passBack(1/c.total, w.Root, v[whole:], counts.Root, d[whole:])
 

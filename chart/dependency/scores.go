@@ -6,7 +6,11 @@
 // 0 for the root.
 package dependency
 
-import "math"
+import (
+	"math"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
+)
 
 // The sides of a head.
 const (
@@ -34,7 +38,7 @@ type Scores struct {
 // Reset makes s all zeros for so many words, reusing its memory.
 func (s *Scores) Reset(words int) {
 	arcs := 2 * words * words
-	s.Words, s.all = words, append(s.all[:0], make([]float64, arcs+5*words)...)
+	s.Words, s.all = words, lists.Zeroed(s.all, arcs+5*words)
 	s.Arc[Bare], s.Arc[Taken] = s.all[:arcs/2], s.all[arcs/2:arcs]
 	for i, row := range [...]*[]float64{&s.Root, &s.Stop[Left][Bare], &s.Stop[Left][Taken], &s.Stop[Right][Bare], &s.Stop[Right][Taken]} {
 		*row = s.all[arcs+i*words:][:words]
@@ -92,7 +96,7 @@ func index(condition bool) int {
 
 // carve points each table at so many zeros in memory, which it returns.
 func carve(memory []float64, size int, tables ...*[]float64) []float64 {
-	memory = append(memory[:0], make([]float64, size*len(tables))...)
+	memory = lists.Zeroed(memory, size*len(tables))
 	for i, table := range tables {
 		*table = memory[i*size:][:size]
 	}

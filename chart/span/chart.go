@@ -1,6 +1,10 @@
 package span
 
-import "math"
+import (
+	"math"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
+)
 
 // Chart sums over the binary trees of a sentence, each weighing the product of the
 // weights of its spans of two or more tokens. It keeps its memory from one sentence
@@ -18,11 +22,9 @@ func (c *Chart) Inside(weights *Table) float64 {
 	return InRange(weights.tokens-1, c.inside, func() float64 { return BestLogWeight(weights) })
 }
 
-func zeros(memory []float64, size int) []float64 { return append(memory[:0], make([]float64, size)...) }
-
 func (c *Chart) inside(scale float64) float64 {
 	n, row := c.weights.tokens, c.weights.tokens+1
-	c.scale, c.byStart, c.byEnd = scale, zeros(c.byStart, row*row), zeros(c.byEnd, row*row)
+	c.scale, c.byStart, c.byEnd = scale, lists.Zeroed(c.byStart, row*row), lists.Zeroed(c.byEnd, row*row)
 	for start := n - 1; start >= 0; start-- {
 		lefts, weights := c.byStart[start*row:][:row], c.weights.From(start)
 		lefts[start+1], c.byEnd[(start+1)*row+start] = 1, 1
@@ -43,7 +45,7 @@ func (c *Chart) inside(scale float64) float64 {
 func (c *Chart) Expect(posteriors *Table) {
 	n, row := c.weights.tokens, c.weights.tokens+1
 	posteriors.Reset(n)
-	c.toStart, c.toEnd = zeros(c.toStart, row*row), zeros(c.toEnd, row*row)
+	c.toStart, c.toEnd = lists.Zeroed(c.toStart, row*row), lists.Zeroed(c.toEnd, row*row)
 	c.toStart[n] = 1 / c.byStart[n]
 	for start := range n {
 		lefts, toLefts := c.byStart[start*row:][:row], c.toStart[start*row:][:row]

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -26,7 +27,7 @@ func NewTable(tokens int) *Table {
 // Reset makes t a table of zeros for so many tokens, reusing its memory.
 func (t *Table) Reset(tokens int) {
 	t.tokens = tokens
-	t.values = append(t.values[:0], make([]float32, tokens*(tokens+1))...)
+	t.values = lists.Zeroed(t.values, tokens*(tokens+1))
 }
 
 // Clone returns a copy of t.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // compiler holds a grammar on its way to an Engine. Until number has run, symbols
@@ -40,7 +41,7 @@ func compile(g *grammar.Grammar) (*Engine, error) {
 	lexical := c.draftRules()
 	unaries := c.findUnaries()
 	components := c.number(lexical, unaries)
-	c.lexical = groupBy(len(g.Symbols), lexical, func(rule int32) int32 { return g.Rules[rule].Children[0] })
+	c.lexical = lists.Group(len(g.Symbols), lexical, func(rule int32) int32 { return g.Rules[rule].Children[0] })
 	for _, i := range lexical {
 		c.rules[i].parent = c.symbolOf[g.Rules[i].Parent]
 	}
@@ -189,10 +190,10 @@ func (c *compiler) binarize() {
 	for i, state := range c.states {
 		steps[i] = step{state.left, int32(symbols + i)}
 	}
-	c.steps = groupBy(symbols, steps, func(s step) int32 { return c.state(s.state).right })
-	finishes = groupBy(symbols, finishes, func(f finish) int32 { return f.parent }).members
-	c.finishes = groupBy(symbols, finishes, func(f finish) int32 { return c.rules[f.rule].right })
-	c.nullRules = groupBy(symbols, nullRules, func(rule int32) int32 { return c.rules[rule].parent })
+	c.steps = lists.Group(symbols, steps, func(s step) int32 { return c.state(s.state).right })
+	finishes = lists.Group(symbols, finishes, func(f finish) int32 { return f.parent }).Members
+	c.finishes = lists.Group(symbols, finishes, func(f finish) int32 { return c.rules[f.rule].right })
+	c.nullRules = lists.Group(symbols, nullRules, func(rule int32) int32 { return c.rules[rule].parent })
 }
 
 func (c *compiler) indexUnaries(unaries []unary) {
@@ -204,8 +205,8 @@ func (c *compiler) indexUnaries(unaries []unary) {
 			u.erased = c.symbolOf[u.erased]
 		}
 	}
-	c.unaries = groupBy(len(c.symbols), unaries, func(u unary) int32 { return u.child })
-	c.unariesTo = groupBy(len(c.symbols), places, func(at int32) int32 { return c.unaries.members[at].parent })
+	c.unaries = lists.Group(len(c.symbols), unaries, func(u unary) int32 { return u.child })
+	c.unariesTo = lists.Group(len(c.symbols), places, func(at int32) int32 { return c.unaries.Members[at].parent })
 }
 
 // maxEmptyTree bounds the nodes of a category's smallest tree without words. Forty
@@ -215,7 +216,7 @@ const maxEmptyTree = 100_000
 func (c *compiler) checkEmptyTrees() error {
 	sizes := make([]int, len(c.symbols)) // at least; those that a cycle has not reached yet count for nothing
 	for symbol := range sizes {
-		rules := c.nullRules.of(int32(symbol))
+		rules := c.nullRules.Of(int32(symbol))
 		for i, rule := range rules {
 			size := 1
 			for _, child := range []int32{c.rules[rule].left, c.rules[rule].right} {

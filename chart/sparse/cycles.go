@@ -23,7 +23,7 @@ func (c *compiler) closeCycles(ends []int32) error {
 		var links []link
 		var edges []grammar.Edge
 		for child := first; child < end; child++ {
-			for at, u := range c.unaries.all(child) {
+			for at, u := range c.unaries.All(child) {
 				if u.parent < end {
 					links = append(links, link{child - first, u.parent - first, at})
 					edges = append(edges, grammar.Edge{From: u.parent - first, To: child - first, Weight: c.unaryWeight(u)})
@@ -79,7 +79,7 @@ func (c *compiler) divergence(loop *cycle) error {
 	}
 	rule := int32(len(c.rules))
 	for _, l := range loop.links {
-		rule = min(rule, c.unaries.members[l.unary].rule)
+		rule = min(rule, c.unaries.Members[l.unary].rule)
 	}
 	return c.grammar.RuleError(rule, "make the probabilities of each category sum to exactly 1",
 		"the weights of the cycle through %s, which adds no word, have no finite sum", strings.Join(names, ", "))

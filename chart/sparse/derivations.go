@@ -117,7 +117,7 @@ func (g graph) AppendEdges(edges []forest.Edge[item], it item) []forest.Edge[ite
 	}
 
 	if start == end {
-		for _, rule := range g.nullRules.of(it.node) {
+		for _, rule := range g.nullRules.Of(it.node) {
 			r := g.rules[rule]
 			children := []item{nodeItem(r.left, end, end), nodeItem(r.right, end, end)}
 			add(g.ofNullRule(rule), none, slices.DeleteFunc(children, func(child item) bool { return child.node == none })...)
@@ -161,8 +161,8 @@ func (g graph) AppendEdges(edges []forest.Edge[item], it item) []forest.Edge[ite
 			add(s.value, s.rule)
 		}
 	}
-	for _, at := range g.unariesTo.of(it.node) {
-		u := g.unaries.members[at]
+	for _, at := range g.unariesTo.Of(it.node) {
+		u := g.unaries.Members[at]
 		score, child := g.values[g.row(u.child, end)+start]+g.ofUnary[at], nodeItem(u.child, start, end)
 		switch {
 		case u.erased == none:

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -34,12 +35,12 @@ type Engine struct {
 	states  []pair // node len(symbols)+i is states[i]
 	rules   []rule // numbered as in the grammar; those of hidden categories follow
 
-	lexical   grouped[int32]  // rules with one word and nothing else, by the grammar's number for it
-	steps     grouped[step]   // by the child that they take, then by state
-	finishes  grouped[finish] // by last child, then by parent
-	unaries   grouped[unary]  // by child
-	unariesTo grouped[int32]  // places in unaries, by parent
-	nullRules grouped[int32]  // rules whose children can all be empty, by parent
+	lexical   lists.Groups[int32]  // rules with one word and nothing else, by the grammar's number for it
+	steps     lists.Groups[step]   // by the child that they take, then by state
+	finishes  lists.Groups[finish] // by last child, then by parent
+	unaries   lists.Groups[unary]  // by child
+	unariesTo lists.Groups[int32]  // places in unaries, by parent
+	nullRules lists.Groups[int32]  // rules whose children can all be empty, by parent
 
 	lookahead *lookahead
 	limit     int // on the bytes of one chart

@@ -12,7 +12,7 @@ import (
 func (p *Parser) Lenient() *Parser {
 	e, lenient := p.engine, *p
 	weights := make([]float64, len(e.grammar.Symbols))
-	for _, rule := range e.lexical.members {
+	for _, rule := range e.lexical.Members {
 		weights[e.grammar.Rules[rule].Parent] += e.grammar.Rules[rule].Weight
 	}
 	lenient.tags = []Reading{}

@@ -3,6 +3,7 @@ package sparse
 import (
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
@@ -22,7 +23,7 @@ func (c *chart[V]) advance() error {
 
 	// Growing a long tape step by step would leave several times its size in garbage.
 	here.tape = slices.Grow(here.tape[:0], len(c.columns[end-1].tape))
-	here.cuts = append(here.cuts[:0], make([]int32, end+1)...)
+	here.cuts = lists.Zeroed(here.cuts, int(end)+1)
 	for start := end - 1; start >= 0 && !c.full; start-- {
 		c.closeCell(start)
 		c.complete(start)
@@ -59,7 +60,7 @@ func (c *chart[V]) lookAhead(token int32) {
 			if symbol := c.symbolOf[reading.Symbol]; symbol != none {
 				seeds = append(seeds, seed[V]{symbol, none, weight})
 			}
-			for _, rule := range c.lexical.of(reading.Symbol) {
+			for _, rule := range c.lexical.Of(reading.Symbol) {
 				seeds = append(seeds, seed[V]{c.rules[rule].parent, rule, c.times(c.ofRule[rule], weight)})
 			}
 		}
@@ -93,7 +94,7 @@ func (c *chart[V]) await() {
 
 		// Whether a node has a row is a toss-up, so these lists are made without
 		// branching on it: each entry is written, and kept only if it counts.
-		rules, first := c.finishes.of(child), len(finishes)
+		rules, first := c.finishes.Of(child), len(finishes)
 		finishes = slices.Grow(finishes, len(rules))[:first+len(rules)]
 		kept := first
 		for _, f := range rules {
@@ -111,7 +112,7 @@ func (c *chart[V]) await() {
 			finishes[i].Dst = sum.row
 		}
 
-		steps := c.steps.of(child)
+		steps := c.steps.Of(child)
 		kept = len(waiting)
 		waiting = slices.Grow(waiting, len(steps))[:kept+len(steps)]
 		for _, s := range steps {
@@ -150,7 +151,7 @@ func (c *chart[V]) closeCell(start int32) {
 			closed, symbol = loop.end, loop.first-1
 			continue
 		}
-		for i, u := range c.unaries.all(symbol) {
+		for i, u := range c.unaries.All(symbol) {
 			if u.parent >= closed && (!crossed || c.isHidden(u.parent)) {
 				at := c.at(u.parent, start)
 				c.values[at] = c.ring.addProduct(c.values[at], value, c.ofUnary[i])

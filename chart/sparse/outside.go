@@ -6,6 +6,7 @@ import (
 
 	"github.com/espalier-nlp/espalier/chart/span"
 	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -30,7 +31,7 @@ func (c *Counts) Add(s Sentence) (logProb float64, err error) {
 // Drain adds the count of each of the grammar's rules to totals, and starts afresh.
 func (c *Counts) Drain(totals []float64) {
 	e := c.engine
-	if len(e.nullRules.members) > 0 {
+	if len(e.nullRules.Members) > 0 {
 		p := e.probable()
 		for symbol, null := range p.ofNull {
 			if null > 0 {
@@ -38,7 +39,7 @@ func (c *Counts) Drain(totals []float64) {
 			}
 		}
 		e.nullClosure().SolveTransposed(c.erased)
-		for _, rule := range e.nullRules.members {
+		for _, rule := range e.nullRules.Members {
 			c.rules[rule] += c.erased[e.rules[rule].parent] * p.ofNullRule(rule)
 		}
 	}
@@ -53,7 +54,7 @@ func (c *Counts) Drain(totals []float64) {
 // weights, which is the unary edges between symbols that have such trees.
 func (e *Engine) newNullClosure() *grammar.Closure {
 	var edges []grammar.Edge
-	for _, u := range e.unaries.members {
+	for _, u := range e.unaries.Members {
 		if e.symbols[u.child].null > 0 {
 			edges = append(edges, grammar.Edge{From: u.parent, To: u.child, Weight: e.unaryWeight(u)})
 		}
@@ -105,7 +106,7 @@ type outside[V comparable] struct {
 
 func (o outside[V]) run() (logProb float64) {
 	total := o.whole()
-	o.adjoints = append(o.adjoints[:0], make([]V, o.used)...)
+	o.adjoints = lists.Zeroed(o.adjoints, int(o.used))
 	o.ruleAdjoints = slices.Grow(o.ruleAdjoints[:0], len(o.rules))[:len(o.rules)] // left at zero by each use
 	if o.end() > 0 {
 		o.adjoints[o.row(o.start, o.end())] = o.numbers.invert(total)
@@ -167,7 +168,7 @@ func (o outside[V]) undoUnaries(start, end int32) {
 		if loop != nil && !crossed {
 			outer = loop.end
 		}
-		for i, u := range o.unaries.all(p.node) {
+		for i, u := range o.unaries.All(p.node) {
 			if value == o.zero {
 				break
 			}
@@ -184,7 +185,7 @@ func (o outside[V]) undoUnaries(start, end int32) {
 // countUnary counts the uses of an edge whose parent has its last adjoint, and
 // returns what the edge passes down to its child.
 func (o outside[V]) countUnary(at, start int32, child V) (passed V) {
-	u := &o.unaries.members[at]
+	u := &o.unaries.Members[at]
 	adjoint := o.adjoints[o.rowOf[u.parent]+start]
 	if adjoint == o.zero {
 		return o.zero
@@ -237,7 +238,7 @@ func (o outside[V]) weighSpan(start, end int32) {
 // adjointAsTop is what reaches a symbol through no category over the same span.
 func (o outside[V]) adjointAsTop(symbol, start int32) V {
 	adjoint := o.adjoints[o.rowOf[symbol]+start]
-	for i, u := range o.unaries.all(symbol) {
+	for i, u := range o.unaries.All(symbol) {
 		if o.isHidden(u.parent) {
 			adjoint = o.numbers.addProduct(adjoint, o.adjointAsTop(u.parent, start), o.ofUnary[i])
 		}

@@ -101,7 +101,7 @@ func (p *predictor[V]) expect() {
 	}
 	for _, left := range p.found {
 		parent, weight := int32(none), p.zero
-		for _, c := range p.tables.continuations.of(left) {
+		for _, c := range p.tables.continuations.Of(left) {
 			if p.rows[c.parent] == 0 || p.keep&withAllStates == 0 && !p.viable.has(c.next) {
 				continue
 			}
@@ -137,16 +137,21 @@ func (p *predictor[V]) nextWords() (entropy float64, next []model.NextWord) {
 		p.chances = append(p.chances, given(x))
 	}
 
-	var outlook outlook
+	var sum model.Entropy
+	weigh := func(probability, words float64) {
+		if p.wanted.Entropy && probability > 0 {
+			sum = sum.Plus(words*probability, logarithm(probability)*math.Log2E)
+		}
+	}
 	synonyms, ending := p.synonyms(), given(p.whole())
-	outlook.weigh(ending, 1, p.wanted)
+	weigh(ending, 1)
 	p.ofSet = p.ofSet[:0]
 	for _, set := range synonyms.sets {
 		probability := 0.0
 		for _, source := range set.sources {
 			probability += p.chances[source.symbol] * source.weight
 		}
-		outlook.weigh(probability, set.size, p.wanted)
+		weigh(probability, set.size)
 		p.ofSet = append(p.ofSet, probability)
 	}
 	if p.wanted.Next > 0 {
@@ -157,23 +162,5 @@ func (p *predictor[V]) nextWords() (entropy float64, next []model.NextWord) {
 		}
 		next = list.Words()
 	}
-	return outlook.entropy(), next
-}
-
-// outlook gathers the entropy of a distribution.
-type outlook struct{ total, nats float64 }
-
-// weigh counts so many words, each of one probability, towards the entropy.
-func (o *outlook) weigh(probability, words float64, wanted model.Detail) {
-	if wanted.Entropy && probability > 0 {
-		o.total += words * probability
-		o.nats -= words * probability * logarithm(probability)
-	}
-}
-
-func (o *outlook) entropy() float64 {
-	if o.total == 0 {
-		return 0
-	}
-	return max(o.nats/o.total+math.Log(o.total), 0) / math.Ln2
+	return sum.Bits(), next
 }

@@ -1,12 +1,15 @@
 package sparse
 
-import "github.com/espalier-nlp/espalier/grammar"
+import (
+	"github.com/espalier-nlp/espalier/grammar"
+	"github.com/espalier-nlp/espalier/internal/lists"
+)
 
 // prefixTables hold the rules as a prefix sees them. The children after the one
 // that has the prefix's last word may be anything, so each weighs what all its trees
 // weigh together (Jelinek and Lafferty 1991; Stolcke 1995).
 type prefixTables struct {
-	continuations grouped[continuation] // by left, then by parent
+	continuations lists.Groups[continuation] // by left, then by parent
 	// leftCorners leads from each symbol to those that can have its first word.
 	leftCorners *grammar.Closure
 	tinyWeights bool
@@ -70,11 +73,11 @@ func (e *Engine) weighPrefixes(g, trimmed *grammar.Grammar) (*prefixTables, erro
 
 	t := &prefixTables{continuations: e.merge(continuations)}
 	var edges []grammar.Edge
-	for _, corner := range e.merge(corners).members {
+	for _, corner := range e.merge(corners).Members {
 		edges = append(edges, grammar.Edge{From: corner.parent, To: corner.next, Weight: corner.weight})
 		t.tinyWeights = t.tinyWeights || corner.weight < leastFactor
 	}
-	for _, c := range t.continuations.members {
+	for _, c := range t.continuations.Members {
 		t.tinyWeights = t.tinyWeights || c.weight < leastFactor
 	}
 	t.leftCorners, err = criticalClosure(len(e.symbols), edges)
@@ -82,11 +85,11 @@ func (e *Engine) weighPrefixes(g, trimmed *grammar.Grammar) (*prefixTables, erro
 }
 
 // merge sorts continuations, and adds up those that differ only in weight.
-func (e *Engine) merge(all []continuation) grouped[continuation] {
+func (e *Engine) merge(all []continuation) lists.Groups[continuation] {
 	byLeft := func(c continuation) int32 { return c.left }
-	all = groupBy(len(e.symbols), all, func(c continuation) int32 { return c.next }).members
-	all = groupBy(len(e.symbols), all, func(c continuation) int32 { return c.parent }).members
-	all = groupBy(e.nodes(), all, byLeft).members
+	all = lists.Group(len(e.symbols), all, func(c continuation) int32 { return c.next }).Members
+	all = lists.Group(len(e.symbols), all, func(c continuation) int32 { return c.parent }).Members
+	all = lists.Group(e.nodes(), all, byLeft).Members
 	merged := all[:0]
 	for _, c := range all {
 		if last := len(merged) - 1; last >= 0 && c.left == merged[last].left && c.parent == merged[last].parent && c.next == merged[last].next {
@@ -95,5 +98,5 @@ func (e *Engine) merge(all []continuation) grouped[continuation] {
 			merged = append(merged, c)
 		}
 	}
-	return groupBy(e.nodes(), merged, byLeft)
+	return lists.Group(e.nodes(), merged, byLeft)
 }

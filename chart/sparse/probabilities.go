@@ -111,7 +111,7 @@ func (e *Engine) isProbabilistic() bool { return slices.Max(e.grammar.Sums()) <=
 func (e *Engine) hasTinyWeights() bool {
 	isTiny := func(weight float64) bool { return weight < leastFactor }
 	return slices.ContainsFunc(e.grammar.Rules, func(r grammar.Rule) bool { return r.Weight > 0 && isTiny(r.Weight) }) ||
-		slices.ContainsFunc(e.unaries.members, func(u unary) bool { return isTiny(e.unaryWeight(u)) })
+		slices.ContainsFunc(e.unaries.Members, func(u unary) bool { return isTiny(e.unaryWeight(u)) })
 }
 
 func isTrusted(result float64, shift int) bool {

@@ -33,13 +33,13 @@ type pass[V comparable] struct {
 
 // newPass weighs the rules, has weighNulls fill ofNull, and weighs the unary edges.
 func newPass[V comparable](e *Engine, ring semiring[V], weighNulls func(*pass[V])) *pass[V] {
-	p := &pass[V]{Engine: e, ring: ring, charts: new(sync.Pool), ofRule: make([]V, len(e.rules)), ofUnary: make([]V, len(e.unaries.members))}
+	p := &pass[V]{Engine: e, ring: ring, charts: new(sync.Pool), ofRule: make([]V, len(e.rules)), ofUnary: make([]V, len(e.unaries.Members))}
 	for rule := range p.ofRule {
 		p.ofRule[rule] = ring.of(e.weight(int32(rule)))
 	}
 	p.ofNull = slices.Repeat([]V{ring.zero()}, len(e.symbols))
 	weighNulls(p)
-	for at, u := range e.unaries.members {
+	for at, u := range e.unaries.Members {
 		p.ofUnary[at] = p.timesNull(p.ofRule[u.rule], u.erased)
 	}
 	return p
@@ -65,7 +65,7 @@ func (p *pass[V]) sweepNulls() (changed bool) {
 	one := p.ring.of(1)
 	for symbol, old := range p.ofNull {
 		sum := p.ring.zero()
-		for _, rule := range p.nullRules.of(int32(symbol)) {
+		for _, rule := range p.nullRules.Of(int32(symbol)) {
 			sum = p.ring.addProduct(sum, p.ofNullRule(rule), one)
 		}
 		p.ofNull[symbol], changed = sum, changed || sum != old

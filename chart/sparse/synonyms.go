@@ -52,7 +52,7 @@ func (e *Engine) sourcesOf(word int32) (sources []wordSource) {
 	if own := e.symbolOf[word]; own != none {
 		sources = append(sources, wordSource{own, 1})
 	}
-	for _, rule := range e.lexical.of(word) {
+	for _, rule := range e.lexical.Of(word) {
 		sources = append(sources, wordSource{e.rules[rule].parent, e.weight(rule)})
 	}
 	return sources

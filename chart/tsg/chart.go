@@ -3,6 +3,8 @@ package tsg
 import (
 	"math"
 	"slices"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // Chart parses one forest with a grammar. It reuses its memory from one sentence
@@ -45,15 +47,15 @@ type selection struct {
 // Load keeps those of the listed pieces that can stand somewhere in a forest over
 // the given words. In an implicit grammar, pieces that differ only in what cannot
 // become one.
-func (c *Chart) Load(g *Grammar, forest *Forest, words []int32, lists [][]int32) {
+func (c *Chart) Load(g *Grammar, forest *Forest, words []int32, needed [][]int32) {
 	c.grammar, c.words = g, words
 	c.table.Reset()
 	c.sums, c.logWeights, c.taken = c.sums[:0], c.logWeights[:0], c.taken[:0]
-	c.numbers, c.used = resized(c.numbers, len(g.Pieces)), zeros(c.used, len(g.Rules))
+	c.numbers, c.used = lists.Resized(c.numbers, len(g.Pieces)), lists.Zeroed(c.used, len(g.Rules))
 	for _, edge := range forest.Edges {
 		c.used[edge.Rule] = true
 	}
-	for _, list := range lists {
+	for _, list := range needed {
 		for _, piece := range list {
 			if c.used[g.Pieces[piece].Rule] {
 				c.selectPiece(piece)
@@ -100,7 +102,7 @@ func (c *Chart) selectPiece(number int32) {
 
 func (c *Chart) layOut() {
 	g, pieces := c.grammar, c.table.Pieces
-	c.symbols, c.blocks, c.slots = zeros(c.symbols, len(g.Symbols)), zeros(c.blocks, len(g.Rules)), resized(c.slots, len(pieces))
+	c.symbols, c.blocks, c.slots = lists.Zeroed(c.symbols, len(g.Symbols)), lists.Zeroed(c.blocks, len(g.Rules)), lists.Resized(c.slots, len(pieces))
 	for i, piece := range pieces {
 		c.slots[i] = c.blocks[piece.Rule].count
 		c.blocks[piece.Rule].count++
@@ -115,7 +117,7 @@ func (c *Chart) layOut() {
 		c.symbols[s] = stretch{total, 1 + c.symbols[s].count}
 		total += c.symbols[s].count
 	}
-	c.left, c.right, c.weights = zeros(c.left, int(total)), zeros(c.right, int(total)), zeros(c.weights, int(total))
+	c.left, c.right, c.weights = lists.Zeroed(c.left, int(total)), lists.Zeroed(c.right, int(total)), lists.Zeroed(c.weights, int(total))
 	for i, piece := range pieces {
 		rule := g.Rules[piece.Rule]
 		c.slots[i] += c.blocks[piece.Rule].first
@@ -147,7 +149,7 @@ func (c *Chart) begin(forest *Forest) {
 	for i, item := range forest.Items {
 		c.offsets = append(c.offsets, c.offsets[i]+int(c.symbols[item.Symbol].count))
 	}
-	c.values = resized(c.values, c.offsets[len(forest.Items)])
+	c.values = lists.Resized(c.values, c.offsets[len(forest.Items)])
 }
 
 func (c *Chart) vector(all []float64, item int32) []float64 {
@@ -191,7 +193,7 @@ func (c *Chart) canCut(item int32) bool {
 // so that listed and implicit grammars share the inner loops.
 func (c *Chart) Inside(forest *Forest) float64 {
 	c.begin(forest)
-	c.exponents = resized(c.exponents, len(forest.Items))
+	c.exponents = lists.Resized(c.exponents, len(forest.Items))
 	for i, item := range forest.Items {
 		values, edges := c.vector(c.values, int32(i)), forest.Edges[item.First:item.Last]
 		clear(values)
@@ -277,7 +279,7 @@ func (c *Chart) addEdge(item int32, edge *Edge, values []float64) {
 func (c *Chart) Posteriors() []float64 {
 	forest := c.forest
 	posteriors := make([]float64, len(forest.Edges))
-	c.adjoints = zeros(c.adjoints, len(c.values))
+	c.adjoints = lists.Zeroed(c.adjoints, len(c.values))
 	c.vector(c.adjoints, forest.goal())[0] = 1 / c.vector(c.values, forest.goal())[0]
 	for i := forest.goal(); i >= 0; i-- {
 		item, adjoints := forest.Items[i], c.vector(c.adjoints, i)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
@@ -29,7 +30,7 @@ type candidate struct {
 
 func (s *Survey) descend(goal int32, start, end int, threshold float64) *Forest {
 	// Each descent leaves mass, numbers and reached as zeros.
-	s.mass, s.numbers, s.reached = resized(s.mass, len(s.inside)), resized(s.numbers, len(s.inside)), resized(s.reached, len(s.exponents))
+	s.mass, s.numbers, s.reached = lists.Resized(s.mass, len(s.inside)), lists.Resized(s.numbers, len(s.inside)), lists.Resized(s.reached, len(s.exponents))
 	s.found = Forest{Symbols: s.guide.symbols, Items: s.found.Items[:0], Edges: s.found.Edges[:0]}
 	s.give(goal, start, end, 1)
 	top := s.item(goal, start, end)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -116,7 +117,7 @@ func (f *Forest) Posteriors() []float64 {
 		}
 		inside[i] = top + math.Log(sum)
 	}
-	mass := zeros(inside, len(f.Items))
+	mass := lists.Zeroed(inside, len(f.Items))
 	mass[f.goal()] = 1
 	for i, item := range slices.Backward(f.Items) {
 		for e := item.First; e < item.Last; e++ {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
@@ -19,11 +20,11 @@ type Guide struct {
 	// first, in whole vectors. Each has its grammar's symbols.
 	symbols     []Symbol
 	coarseOf    []int32
-	variants    groups
+	variants    lists.Groups[int32]
 	wide, width int
 
 	rules      []coarseRule
-	refined    groups // the grammar's rules of each coarse one
+	refined    lists.Groups[int32] // the grammar's rules of each coarse one
 	ruleOf     []int32
 	binaries   [][]coarseRule // by parent
 	inner      [][]coarseRule // the same, with only the rules that need no child to be a word
@@ -68,7 +69,7 @@ func NewGuide(g *Grammar, counts []float64) *Guide {
 		u.ruleOf[r], u.priors[r] = number, counts[r]/totals[rule.Parent]
 		u.rules[number].prior += float32(counts[r] / coarseTotals[coarse.Parent])
 	}
-	u.refined = groupBy(u.ruleOf, len(u.rules))
+	u.refined = lists.GroupNumbers(len(u.rules), u.ruleOf)
 	u.fileRules()
 	return u
 }
@@ -101,17 +102,17 @@ func (u *Guide) numberSymbols() {
 		u.coarseOf = append(u.coarseOf, numbers[g.Symbols[symbol].Coarse])
 	}
 	u.width = len(u.symbols)
-	u.variants, u.variant = groupBy(u.coarseOf, u.width), make([]int32, len(g.Symbols))
+	u.variants, u.variant = lists.GroupNumbers(u.width, u.coarseOf), make([]int32, len(g.Symbols))
 	for coarse := range int32(u.width) {
-		for place, symbol := range u.variants.of(coarse) {
+		for place, symbol := range u.variants.Of(coarse) {
 			u.variant[symbol] = int32(place)
 		}
 	}
 }
 
 func (u *Guide) fileRules() {
-	for _, lists := range []*[][]coarseRule{&u.binaries, &u.inner, &u.unaries, &u.wordLeft, &u.wordRight} {
-		*lists = make([][]coarseRule, u.width)
+	for _, rules := range []*[][]coarseRule{&u.binaries, &u.inner, &u.unaries, &u.wordLeft, &u.wordRight} {
+		*rules = make([][]coarseRule, u.width)
 	}
 	likeliestFirst := slices.SortedStableFunc(slices.Values(u.rules), func(a, b coarseRule) int { return cmp.Compare(b.prior, a.prior) })
 	for _, rule := range likeliestFirst {
@@ -153,14 +154,14 @@ func (u *Guide) Refine(coarse *Forest, words [][]Tagging) *Forest {
 	const edgesEach = 4 // about what the default contexts make of a coarse edge
 	rules, most := u.grammar.Rules, 0
 	for _, item := range coarse.Items {
-		most += len(u.variants.of(item.Symbol))
+		most += len(u.variants.Of(item.Symbol))
 	}
 	fine := &Forest{Symbols: u.grammar.Symbols, Items: make([]Item, 0, most), Edges: make([]Edge, 0, edgesEach*len(coarse.Edges))}
 	// For each coarse item, the fine one of each variant.
 	first, items := make([]int32, len(coarse.Items)), make([]int32, 0, most)
 	var byParent [][]Edge
 	for i, item := range coarse.Items {
-		variants := u.variants.of(item.Symbol)
+		variants := u.variants.Of(item.Symbol)
 		for len(byParent) < len(variants) {
 			byParent = append(byParent, nil)
 		}
@@ -174,7 +175,7 @@ func (u *Guide) Refine(coarse *Forest, words [][]Tagging) *Forest {
 				}
 				continue
 			}
-			for _, r := range u.refined.of(edge.Rule) {
+			for _, r := range u.refined.Of(edge.Rule) {
 				rule := &rules[r]
 				left, right := items[first[tails[0]]+u.variant[rule.Left]], int32(None)
 				if left == None {

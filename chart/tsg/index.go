@@ -1,17 +1,21 @@
 package tsg
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
+)
 
 // Index finds the pieces that a sentence may be able to use.
 type Index struct {
 	implicit bool
 	// The pieces that need no word, and then those whose last required word is 0, 1...
-	groups groups
+	groups lists.Groups[int32]
 }
 
 // NewIndex files the pieces of a grammar over so many words.
 func NewIndex(g *Grammar, words int) *Index {
-	return &Index{implicit: g.Implicit, groups: groupBy(g.keys(), words+1)}
+	return &Index{implicit: g.Implicit, groups: lists.GroupNumbers(words+1, g.keys())}
 }
 
 // keys gives each piece the last in number of the words that it needs, counting from
@@ -38,19 +42,23 @@ func (g *Grammar) filingOrder() []int32 {
 	if !g.Implicit {
 		keys = g.keys()
 	}
-	return groupBy(keys, int(slices.Max(append(keys, 0)))+1).members
+	return lists.GroupNumbers(int(slices.Max(append(keys, 0)))+1, keys).Members
 }
 
 // For lists the pieces for some words, each piece after its parts. Words below zero
 // are unknown.
-func (x *Index) For(words []int32) (lists [][]int32) {
+func (x *Index) For(words []int32) (needed [][]int32) {
 	for _, word := range distinct(words) {
 		if word >= 0 {
-			lists = append(lists, x.groups.of(word+1))
+			needed = append(needed, x.groups.Of(word+1))
 		}
 	}
 	if x.implicit {
-		return append(lists, x.groups.of(0))
+		return append(needed, x.groups.Of(0))
 	}
-	return append([][]int32{x.groups.of(0)}, lists...)
+	return append([][]int32{x.groups.Of(0)}, needed...)
+}
+
+func distinct(numbers []int32) []int32 {
+	return slices.Compact(slices.Sorted(slices.Values(numbers)))
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/espalier-nlp/espalier/chart/forest"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
@@ -44,8 +45,8 @@ func (s *Survey) row(cell int) []float32 {
 func (s *Survey) Fill(u *Guide, words [][]Tagging) {
 	cells := cellOf(0, len(words)+1)
 	s.guide, s.words = u, words
-	s.inside, s.exponents = resized(s.inside, cells*u.width), resized(s.exponents, cells)
-	s.sums, s.below = resized(s.sums, u.width), resized(s.below, u.wide)
+	s.inside, s.exponents = lists.Resized(s.inside, cells*u.width), lists.Resized(s.exponents, cells)
+	s.sums, s.below = lists.Resized(s.sums, u.width), lists.Resized(s.below, u.wide)
 	s.pairs.Resize(u.wide, u.wide)
 	for end := 1; end <= len(words); end++ {
 		clear(s.sums)

@@ -3,12 +3,10 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -151,7 +149,7 @@ func arguments(least, most int) cobra.PositionalArgs {
 	}
 }
 
-func (a *app) workers() int { return cmp.Or(a.threads, runtime.GOMAXPROCS(0)) }
+func (a *app) workers() int { return model.Run{Threads: a.threads}.Workers() }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 

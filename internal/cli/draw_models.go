@@ -26,7 +26,7 @@ and the column of its last, and is the darker the likelier it is to be a phrase.
 		Example: `  echo 'Ines sees a pear near the wall' | espalier draw spans example:garden`,
 		Args:    arguments(1, 2),
 		RunE: e.run(func(args []string) error {
-			m, err := e.loadReader(args, &in, espalier.Parsing)
+			m, err := e.loadReader(args, &in, espalier.Bracketing)
 			if err != nil {
 				return err
 			}

@@ -108,7 +108,7 @@ func (a *app) readFile(in *input, path string, yield func(corpus.Sentence, error
 	if isTerminal(file) {
 		a.report.note("Type one sentence a line; Ctrl-D ends the input.")
 	} else if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && (!in.streamed || !isTerminal(os.Stdout)) {
-		source = &meteredReader{source: file, name: name, size: int(info.Size()), started: time.Now(), report: a.report}
+		source = &meteredReader{source: file, size: int(info.Size()), started: time.Now(), stage: model.Run{Progress: a.report.progress}.Begin(name, int(info.Size()))}
 	}
 	reader, err := corpus.NewReader(source, name, in.ReadOptions)
 	if err != nil {
@@ -160,10 +160,9 @@ func nameOf(path string) string {
 // little ahead of the work, so that is also how much of the work is done.
 type meteredReader struct {
 	source     *os.File
-	name       string
 	done, size int
 	started    time.Time
-	report     *reporter
+	stage      *model.Stage
 }
 
 // Stat tells the reader that this is a file, whose bytes never need waiting for.
@@ -173,9 +172,8 @@ func (m *meteredReader) Stat() (fs.FileInfo, error) { return m.source.Stat() }
 const quickRead = 500 * time.Millisecond
 
 func (m *meteredReader) Read(buffer []byte) (int, error) {
-	if elapsed := time.Since(m.started); elapsed > quickRead && 0 < m.done && m.done <= m.size {
-		left := time.Duration(float64(elapsed) * float64(m.size-m.done) / float64(m.done))
-		m.report.progress(model.Progress{Stage: m.name, Done: m.done, Total: m.size, Left: left})
+	if time.Since(m.started) > quickRead && 0 < m.done && m.done <= m.size {
+		m.stage.Reach(m.done)
 	}
 	read, err := m.source.Read(buffer)
 	m.done += read

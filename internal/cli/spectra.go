@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,6 +14,7 @@ import (
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/draw"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/modelfile"
 	"github.com/espalier-nlp/espalier/learn/adios"
 )
@@ -161,7 +160,7 @@ func (a *app) printShares(found spectra, top int) {
 			totals[kind] += share
 		}
 	}
-	kinds := slices.SortedFunc(maps.Keys(totals), func(x, y string) int { return cmp.Or(cmp.Compare(totals[y], totals[x]), cmp.Compare(x, y)) })
+	kinds := lists.Commonest(totals, len(totals))
 	title := "Patterns by type, in percent"
 	if 0 < top && top < len(kinds) {
 		title, kinds = fmt.Sprintf("%s (the %d commonest of %d types)", title, top, len(kinds)), kinds[:top]

@@ -3,7 +3,6 @@ package fit
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -23,7 +22,7 @@ type EM[M model.Model] struct {
 
 // Run makes the passes, and reports each. It stops and resumes as [Plan.Run] does.
 func (e EM[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
-	run = serial(run)
+	run = run.Serial()
 	return Plan[M]{
 		Members: 1, Steps: e.Passes, Load: e.Load,
 		Start: func(int) Learner[M] {
@@ -31,19 +30,6 @@ func (e EM[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
 		},
 		Join: func(members []M) model.Model { return members[0] },
 	}.Run(ctx, run)
-}
-
-// serial returns a run whose progress may be reported from several goroutines.
-func serial(run model.Run) model.Run {
-	if report := run.Progress; report != nil {
-		var turn sync.Mutex
-		run.Progress = func(p model.Progress) {
-			turn.Lock()
-			defer turn.Unlock()
-			report(p)
-		}
-	}
-	return run
 }
 
 // Rounded returns counts as float32s.
@@ -58,7 +44,9 @@ func Rounded(counts []float64) []float32 {
 const countsArray = "counts"
 
 // StoreCounts saves counts for LoadCounts.
-func StoreCounts(into model.Archive, counts []float32) { into.PutArray(countsArray, counts, len(counts)) }
+func StoreCounts(into model.Archive, counts []float32) {
+	into.PutArray(countsArray, counts, len(counts))
+}
 
 // LoadCounts reads so many counts, and refuses any that no text could give.
 func LoadCounts(from model.Archive, size int) ([]float32, error) {

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -64,35 +63,23 @@ func (p Plan[M]) Run(ctx context.Context, run model.Run) (model.Model, error) {
 
 	working, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	atOnce := min(p.Members, threads(run))
+	atOnce := run
 	if p.InTurn {
-		atOnce = 1
+		atOnce.Threads = 1
 	}
-	var workers sync.WaitGroup
-	var next atomic.Int64
-	started, resumed := time.Now(), t.stepsDone.Load()
-	for range atOnce {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < p.Members; i = int(next.Add(1)) - 1 {
-				if err := t.train(working, i); err != nil {
-					stop(err)
-				}
-			}
-		})
-	}
+	stage := run.Begin("learning", p.Members*p.Steps)
+	stage.Skip(int(t.stepsDone.Load()))
 	finished := make(chan struct{})
 	go func() {
-		workers.Wait()
-		close(finished)
+		defer close(finished)
+		_ = Each(working, atOnce, p.Members, func(member int) { // the count of steps tells whether it was cut short
+			if err := t.train(working, member); err != nil {
+				stop(err)
+			}
+		})
 	}()
 
-	report := func() {
-		progress := model.Progress{Stage: "learning", Done: int(t.stepsDone.Load()), Total: p.Members * p.Steps}
-		if taken := int64(progress.Done) - resumed; taken > 0 {
-			progress.Left = time.Since(started) / time.Duration(taken) * time.Duration(progress.Total-progress.Done)
-		}
-		run.Report(progress)
-	}
+	report := func() { stage.Reach(int(t.stepsDone.Load())) }
 	progressDue := time.Tick(progressEvery)
 	checkpointDue := time.Tick(cmp.Or(run.CheckpointEvery, model.DefaultCheckpointEvery))
 	for {
@@ -177,8 +164,6 @@ func (t *training[M]) step(index int) error {
 	t.stepsDone.Add(int64(taken))
 	return nil
 }
-
-func threads(run model.Run) int { return cmp.Or(run.Threads, runtime.GOMAXPROCS(0)) }
 
 // checkpoint hands over the state, with a model of the finished members or, if
 // there are none yet, of those under way.

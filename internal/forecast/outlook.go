@@ -42,25 +42,26 @@ func (o *outlooks) summariseByWord(detail model.Detail) (entropy float64, next [
 		}
 	}
 	if detail.Entropy {
-		var sum entropySum
+		var sum model.Entropy
 		for _, word := range next {
-			sum = sum.plus(word.Probability)
+			sum = sum.Plus(word.Probability, log2(word.Probability))
 		}
-		sum = sum.plus(novel)
-		entropy = sum.bits()
+		entropy = sum.Plus(novel, log2(novel)).Bits()
 	}
 	return entropy, slices.Clone(model.Likeliest(next, detail.Next))
 }
 
 func (o outlook) entropy() float64 {
-	var sum entropySum
-	for _, probability := range o.symbols {
-		sum = sum.plus(float64(probability))
+	var sum model.Entropy
+	common, end := o.lexicon.Common, len(o.symbols)-1
+	for _, probability := range o.symbols[:common] {
+		sum = sum.Plus(float64(probability), log2(float64(probability)))
 	}
 	for class, bits := range o.lexicon.ClassEntropies() {
-		sum.weighed += float64(o.symbols[o.lexicon.Common+class]) * bits
+		probability := float64(o.symbols[common+class])
+		sum = sum.Plus(probability, log2(probability)-bits)
 	}
-	return sum.bits()
+	return sum.Plus(float64(o.symbols[end]), log2(float64(o.symbols[end]))).Bits()
 }
 
 // likeliest lists so many words of the text, and the end if it is among them.

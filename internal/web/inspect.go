@@ -84,7 +84,7 @@ func (found *inspection) addTrees(m *espalier.Model, sentence corpus.Sentence) (
 		return err
 	}
 	var posteriors *span.Table
-	if m.HasPosteriors() && found.Status == model.OK {
+	if m.Method().Has(espalier.Bracketing) && found.Status == model.OK {
 		if posteriors, err = m.Posteriors(sentence); err != nil {
 			return err
 		}

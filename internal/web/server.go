@@ -3,17 +3,16 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"errors"
 	"io/fs"
 	"net"
 	"net/http"
-	"runtime"
 	"time"
 
 	"github.com/espalier-nlp/espalier"
+	"github.com/espalier-nlp/espalier/model"
 )
 
 //go:embed page
@@ -42,7 +41,7 @@ type Server struct {
 
 // New returns a server that has the example grammars, and the config's model.
 func New(config Config) (*Server, error) {
-	config.Threads = cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
+	config.Threads = model.Run{Threads: config.Threads}.Workers()
 	shelf, err := newShelf(config.Model, config.ModelName)
 	if err != nil {
 		return nil, err

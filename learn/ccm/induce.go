@@ -31,8 +31,8 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 
 // InduceProduct learns it together with the dependency model, from one chart.
 func InduceProduct(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
-	if options.MaxLength > maxProductLength {
-		return nil, fmt.Errorf("dmv-ccm learns from sentences of at most %d tokens, not %d; lower --max-length", maxProductLength, options.MaxLength)
+	if _, err := options.Longest(0, maxProductLength); err != nil {
+		return nil, err
 	}
 	return induce(ctx, text, true, options, run)
 }

@@ -58,8 +58,8 @@ func Induce(ctx context.Context, text *lexicon.Text, count int, options lexicon.
 		joins = append(joins, min(max(left/10, 2), left-count, left/2))
 	}
 	joins = append(joins, make([]int, lastSweeps)...)
-	settled := false
-	for step, pairs := range joins {
+	settled, stage := false, run.Begin("word classes", len(joins))
+	for _, pairs := range joins {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func Induce(ctx context.Context, text *lexicon.Text, count int, options lexicon.
 		if pairs > 0 || !settled {
 			settled = p.sweep() == 0
 		}
-		run.Report(model.Progress{Stage: "word classes", Done: step + 1, Total: len(joins)})
+		stage.Add(1)
 	}
 	return newModel(words, p.largestFirst()), nil
 }

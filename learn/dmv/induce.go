@@ -79,12 +79,12 @@ func induceStrongest(ctx context.Context, text *lexicon.Text, options model.Opti
 		}
 	} else if known {
 		orient(l.Biases, text, l.tagger)
-		run.Report(model.Progress{Note: "the tag set is a known one, so its function words are taken as leaves and its verbs as roots; --leaves none assumes nothing"})
+		run.Note("the tag set is a known one, so its function words are taken as leaves and its verbs as roots; --leaves none assumes nothing")
 	}
 	if !known || options.Members != 0 {
 		if options.Direction == "" || options.Direction == model.Auto {
 			options.Direction = neural.GuessDirection(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: options.PlainPunctuation})
-			run.Report(model.Progress{Note: fmt.Sprintf("the text looks %s", options.Direction)})
+			run.Note("the text looks %s", options.Direction)
 		}
 		// If this is cancelled, the run below takes a checkpoint without a guide.
 		if l.guide, err = induceGuide(ctx, text, l.tagger, options, run); err != nil && ctx.Err() == nil {

@@ -2,7 +2,6 @@ package dop
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -37,13 +36,13 @@ func (l *listing) maximizeLikelihood(ctx context.Context, updates int, run model
 	em.scores, em.flows = make([]float64, em.offsets[len(l.found)]), make([]float64, em.offsets[len(l.found)])
 	if updates == 0 {
 		updates = em.bestUpdates(ctx)
-		run.Report(model.Progress{Note: fmt.Sprintf("held-out trees stop EM at update %d; --iterations overrides that", updates)})
+		run.Note("held-out trees stop EM at update %d; --iterations overrides that", updates)
 	}
-	weights := em.estimate(l.fragments.Counts)
+	weights, stage := em.estimate(l.fragments.Counts), run.Begin("maximising likelihood", updates)
 	for done := 0; done < updates && ctx.Err() == nil; done++ {
 		em.inside(weights)
 		weights = em.estimate(em.expect(weights, l.roots))
-		run.Report(model.Progress{Stage: "maximising likelihood", Done: done + 1, Total: updates})
+		stage.Add(1)
 	}
 	return weights, ctx.Err()
 }

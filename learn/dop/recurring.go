@@ -44,7 +44,11 @@ func (b *bank) recurring(ctx context.Context, run model.Run) (*tsg.Grammar, erro
 	}
 	nodes, origins := b.layOut()
 	origins = slices.DeleteFunc(origins, func(of []origin) bool { return len(of) < 2 })
-	all, done := &rules.fragments, 0
+	pairs := 0
+	for _, of := range origins {
+		pairs += len(of) * len(of)
+	}
+	all, done, stage := &rules.fragments, 0, run.Begin("finding fragments", pairs)
 	single := len(all.Pieces)
 	err = fit.InOrder(ctx, run, len(origins),
 		func() *miner { return &miner{bank: b, nodes: nodes, sizes: make([]int32, b.tops())} },
@@ -57,8 +61,8 @@ func (b *bank) recurring(ctx context.Context, run model.Run) (*tsg.Grammar, erro
 					all.Counts[piece] = float64(count)
 				}
 			}
+			stage.Add(len(origins[done]) * len(origins[done]))
 			done++
-			run.Report(model.Progress{Stage: "finding fragments", Done: done, Total: len(origins)})
 		})
 	g := b.with(all.Pieces, all.Counts)
 	g.Weights = shares(g, g.Counts)

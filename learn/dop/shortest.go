@@ -2,7 +2,6 @@ package dop
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/espalier-nlp/espalier/chart/tsg"
@@ -29,7 +28,7 @@ func (b *bank) dopStar(ctx context.Context, run model.Run) (*tsg.Grammar, error)
 	}
 
 	const chunkTrees = 64
-	index, underived, done := b.indexByTop(), 0, 0
+	index, underived, stage := b.indexByTop(), 0, run.Begin("deriving held-out trees", len(b.roots))
 	err = fit.InOrder(ctx, run, (len(b.roots)+chunkTrees-1)/chunkTrees,
 		func() *deriver { return &deriver{subtreeIndex: index, nodes: map[int32]*derived{}} },
 		func(chunk int, d *deriver) {
@@ -41,13 +40,13 @@ func (b *bank) dopStar(ctx context.Context, run model.Run) (*tsg.Grammar, error)
 		},
 		func(d *deriver) {
 			used.Merge(b.Rules, &d.used, 0)
-			underived, done = underived+d.underived, min(done+chunkTrees, len(b.roots))
-			run.Report(model.Progress{Stage: "deriving held-out trees", Done: done, Total: len(b.roots)})
+			underived += d.underived
+			stage.Add(chunkTrees)
 		})
 	if err != nil {
 		return nil, err
 	}
-	run.Report(model.Progress{Note: fmt.Sprintf("%d of %d trees have a rule that the other folds lack", underived, len(b.roots))})
+	run.Note("%d of %d trees have a rule that the other folds lack", underived, len(b.roots))
 
 	g := b.with(used.Pieces, used.Counts)
 	g.Weights = shares(g, g.Counts)

@@ -2,7 +2,6 @@ package insideout
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/espalier-nlp/espalier/internal/fit"
@@ -18,19 +17,8 @@ type corpus struct {
 }
 
 func newCorpus(text *lexicon.Text, maxLength int, run model.Run) (*corpus, error) {
-	c := &corpus{Text: text, run: run}
-	for i := range text.Len() {
-		if len(text.Sentence(i)) <= maxLength {
-			c.chosen = append(c.chosen, int32(i))
-		}
-	}
-	if len(c.chosen) == 0 {
-		return nil, fmt.Errorf("every sentence is longer than --max-length %d; raise it", maxLength)
-	}
-	if long := text.Len() - len(c.chosen); long > 0 {
-		run.Report(model.Progress{Note: fmt.Sprintf("leaving out %d of %d sentences, for having more than %d tokens", long, text.Len(), maxLength)})
-	}
-	return c, nil
+	chosen, err := fit.ShortEnough(text, maxLength, run)
+	return &corpus{text, chosen, run}, err
 }
 
 // counter gathers expected counts from some sentences at a time.

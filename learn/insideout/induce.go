@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/lexicon"
@@ -39,23 +38,20 @@ var budgets = map[model.Effort]struct{ restarts, iterations int }{
 // Induce learns a *Model. It reports a model.Pass for each grammar on the way, the
 // first and the last included, and stops early once the likelihood has settled.
 func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
-	if err := check(text, options); err != nil {
+	if err := check(options); err != nil {
 		return nil, err
 	}
-	if report := run.Progress; report != nil {
-		var turn sync.Mutex // the trace and the bar come from two goroutines
-		run.Progress = func(p model.Progress) {
-			turn.Lock()
-			defer turn.Unlock()
-			report(p)
-		}
-	}
+	run = run.Serial() // the trace and the bar come from two goroutines
 
 	budget, maxLength := budgets[cmp.Or(options.Effort, model.Normal)], defaultMaxLength
 	if options.Grammar != nil {
 		budget.restarts, maxLength = 1, model.MaxTokens
 	}
-	c, err := newCorpus(text, cmp.Or(options.MaxLength, maxLength), run)
+	maxLength, err := options.Longest(maxLength, model.MaxTokens)
+	if err != nil {
+		return nil, err
+	}
+	c, err := newCorpus(text, maxLength, run)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +79,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	return plan.Run(ctx, run)
 }
 
-func check(text *lexicon.Text, options model.Options) error {
+func check(options model.Options) error {
 	_, known := budgets[cmp.Or(options.Effort, model.Normal)]
 	switch {
 	case !known:
@@ -92,14 +88,10 @@ func check(text *lexicon.Text, options model.Options) error {
 		return fmt.Errorf("there can be 1 to %d restarts, not %d", maxRestarts, options.Restarts)
 	case options.Iterations < 0 || options.Iterations > maxIterations:
 		return fmt.Errorf("there can be 1 to %d iterations, not %d", maxIterations, options.Iterations)
-	case options.MaxLength < 0 || options.MaxLength > model.MaxTokens:
-		return fmt.Errorf("the longest sentence to learn from has 1 to %d tokens, not %d", model.MaxTokens, options.MaxLength)
 	case options.Nonterminals < 0 || options.Preterminals < 0:
 		return errors.New("a random start needs at least one nonterminal and one preterminal")
 	case options.Grammar != nil && (options.Restarts > 1 || options.Nonterminals != 0 || options.Preterminals != 0):
 		return errors.New("restarts, nonterminals and preterminals are for random starts; leave them out, or leave out the grammar")
-	case text.Len() == 0:
-		return errors.New("there are no sentences to learn from")
 	}
 	return nil
 }

@@ -248,7 +248,7 @@ func TestRefusals(t *testing.T) {
 	for want, options := range map[string]model.Options{
 		"are for random starts":                          {Grammar: astronomers, Restarts: 2},
 		"derives none of the sentences; sentence 1: unk": {Grammar: astronomers},
-		"every sentence is longer than --max-length 1":   {MaxLength: 1},
+		"every sentence has more than 1 tokens":          {MaxLength: 1},
 		"ask for fewer":                                  {Nonterminals: math.MaxInt},
 		"at least one nonterminal":                       {Preterminals: -1},
 		"iterations, not -1":                             {Iterations: -1},

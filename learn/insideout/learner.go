@@ -64,8 +64,8 @@ func (l *learner) advance(step int, whole tally, sentences int, firstRejection f
 			l.err = fmt.Errorf("the grammar derives none of the sentences; %s", firstRejection())
 			return
 		}
-		l.run.Report(model.Progress{Note: fmt.Sprintf(
-			"leaving out %d of %d sentences, which the grammar does not derive; the first is %s", rejected, sentences, firstRejection())})
+		l.run.Note(
+			"leaving out %d of %d sentences, which the grammar does not derive; the first is %s", rejected, sentences, firstRejection())
 	}
 	pass.Start, pass.Iteration = l.start, step
 	l.run.Report(model.Progress{Pass: new(pass)})

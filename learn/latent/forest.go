@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/learn/latent/guide"
 	"github.com/espalier-nlp/espalier/tree"
@@ -92,7 +93,7 @@ func (p *pruned) build() {
 
 func (p *pruned) expand() bool {
 	n := len(p.tokens)
-	p.cellAt = append(p.cellAt[:0], make([]int32, n*(n+1))...)
+	p.cellAt = lists.Zeroed(p.cellAt, n*(n+1))
 	p.cells, p.edges = p.cells[:0], p.edges[:0]
 	p.items, p.order = append(p.items[:0], item{}, item{Span: tree.Span{End: n}, mass: 1}), p.order[:0]
 	p.addEdges(topItem)

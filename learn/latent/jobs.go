@@ -1,12 +1,9 @@
 package latent
 
 import (
-	"cmp"
 	"context"
-	"runtime"
-	"sync"
-	"time"
 
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -19,44 +16,21 @@ type job struct {
 
 // runAll starts the jobs in order as threads come free, and reports their progress.
 func runAll(ctx context.Context, run model.Run, jobs []job) error {
-	const steps = 1000
-	var total float64
+	const stepsPerCost = 200
+	steps := func(cost float64) int { return int(cost * stepsPerCost) }
+	total := 0
 	for _, j := range jobs {
-		total += j.cost
+		total += steps(j.cost)
 	}
-	var (
-		reporting sync.Mutex
-		done      float64
-		reported  int
-		started   = time.Now()
-	)
-	advance := func(cost float64) {
-		reporting.Lock()
-		defer reporting.Unlock()
-		done += cost / total
-		if step := min(int(done*steps+0.5), steps); step > reported {
-			reported = step
-			left := time.Since(started) / time.Duration(step) * time.Duration(steps-step)
-			run.Report(model.Progress{Stage: "learning", Done: step, Total: steps, Left: left})
-		}
-	}
-
-	var workers sync.WaitGroup
-	busy := make(chan struct{}, cmp.Or(run.Threads, runtime.GOMAXPROCS(0)))
-	for _, j := range jobs {
-		if busy <- struct{}{}; ctx.Err() != nil {
-			break
-		}
-		workers.Go(func() {
-			defer func() { <-busy }()
-			var before float64
-			j.work(func(share float64) bool {
-				advance(j.cost * (share - before))
-				before = share
-				return ctx.Err() == nil
-			})
+	stage := run.Begin("learning", total)
+	return fit.Each(ctx, run, len(jobs), func(i int) {
+		before := 0
+		jobs[i].work(func(share float64) bool {
+			if done := steps(jobs[i].cost * share); done > before {
+				stage.Add(done - before)
+				before = done
+			}
+			return ctx.Err() == nil
 		})
-	}
-	workers.Wait()
-	return ctx.Err()
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/espalier-nlp/espalier/chart/forest"
 	"github.com/espalier-nlp/espalier/ensemble"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/learn/latent/guide"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
@@ -77,7 +78,7 @@ func (v *vote) take(m *Model, texts, tags []string) bool {
 	if m.OverTags {
 		tags = texts
 	}
-	v.Model, v.tokens, v.tags, v.given = m, m.look(texts), tags, resized(v.given, len(texts))
+	v.Model, v.tokens, v.tags, v.given = m, m.look(texts), tags, lists.Zeroed(v.given, len(texts))
 	for i, tag := range tags {
 		if tag != "" {
 			v.given[i] = m.tagAt[tag]

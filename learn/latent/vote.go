@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/espalier-nlp/espalier/chart/forest"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 )
 
@@ -36,8 +37,6 @@ type vote struct {
 	blocks          simd.Matrix
 }
 
-func resized[T any](memory []T, size int) []T { return append(memory[:0], make([]T, size)...) }
-
 func (v *vote) count() {
 	v.prepare()
 	for _, g := range v.grammars {
@@ -50,9 +49,9 @@ func (v *vote) count() {
 
 func (v *vote) prepare() {
 	items, edges := len(v.items), len(v.edges)
-	v.scores, v.weights, v.priors = resized(v.scores, edges), resized(v.weights, edges), resized(v.priors, edges)
-	v.support = resized(v.support, edges)
-	v.best, v.scales, v.means = resized(v.best, items), resized(v.scales, items), resized(v.means, items)
+	v.scores, v.weights, v.priors = lists.Zeroed(v.scores, edges), lists.Zeroed(v.weights, edges), lists.Zeroed(v.priors, edges)
+	v.support = lists.Zeroed(v.support, edges)
+	v.best, v.scales, v.means = lists.Zeroed(v.best, items), lists.Zeroed(v.scales, items), lists.Zeroed(v.means, items)
 	v.blocks.Resize(2*items+edges, simd.BlockSize)
 	blocks := simd.Blocks(v.blocks.Values)
 	v.inside, v.outside, v.contracted = blocks[:items], blocks[items:2*items], blocks[2*items:]
@@ -74,7 +73,7 @@ func (v *vote) findBest() {
 // narrow drops the edges that lack support, but for the best of each item that is
 // still in a tree.
 func (v *vote) narrow() {
-	v.reached = resized(v.reached, len(v.items))
+	v.reached = lists.Zeroed(v.reached, len(v.items))
 	v.reached[topItem] = true
 	order := v.order[:0]
 	for _, at := range v.order {

@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/internal/forecast"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
@@ -28,23 +28,21 @@ type Model struct {
 }
 
 // Induce learns a *Model. Of the options it reads Order, KeepCase and MaxLength.
-func Induce(ctx context.Context, text *lexicon.Text, options model.Options, _ model.Run) (model.Model, error) {
-	if text.Tokens() == 0 {
-		return nil, errors.New("there are no sentences to learn from")
+func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
+	chosen, err := fit.ShortEnough(text, cmp.Or(options.MaxLength, math.MaxInt), run)
+	if err != nil {
+		return nil, err
 	}
 	words := lexicon.New(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: true}, lexicon.EveryWord)
-	forms, taken := words.Look(text.Forms()), 0
+	forms := words.Look(text.Forms())
 	sentences := func(yield func([]int32, float64) bool) {
 		var symbols []int32
-		for i := range text.Len() {
-			if options.MaxLength > 0 && len(text.Sentence(i)) > options.MaxLength {
-				continue
-			}
+		for _, i := range chosen {
 			symbols = symbols[:0]
-			for _, form := range text.Sentence(i) {
+			for _, form := range text.Sentence(int(i)) {
 				symbols = append(symbols, forms[form].Symbol)
 			}
-			if taken++; !yield(symbols, 1) {
+			if !yield(symbols, 1) {
 				return
 			}
 		}
@@ -52,9 +50,6 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, _ mo
 	table, err := Estimate(ctx, sentences, words.SymbolCount(), cmp.Or(options.Order, DefaultOrder))
 	if err != nil {
 		return nil, err
-	}
-	if taken == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; raise --max-length", options.MaxLength)
 	}
 	return &Model{table, words, lexicon.NewCasing(text)}, nil
 }

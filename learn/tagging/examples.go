@@ -1,7 +1,6 @@
 package tagging
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -68,13 +67,13 @@ const (
 // options.MaxLength tokens or, by default, of at most so many words. If they are
 // too many it takes an even sample.
 func (t *Tagger) Examples(text *lexicon.Text, words int, options model.Options, run model.Run) ([]Example, error) {
+	mostTokens, err := options.Longest(model.MaxTokens, model.MaxTokens)
 	switch {
-	case options.MaxLength < 0 || options.MaxLength > model.MaxTokens:
-		return nil, fmt.Errorf("the longest sentence to learn from has 1 to %d tokens, not %d", model.MaxTokens, options.MaxLength)
+	case err != nil:
+		return nil, err
 	case options.Iterations < 0 || options.Iterations > maxIterations:
 		return nil, fmt.Errorf("there can be 1 to %d iterations, not %d", maxIterations, options.Iterations)
 	}
-	mostTokens := cmp.Or(options.MaxLength, model.MaxTokens)
 	var lengths histogram
 	for e := range t.Each(text) {
 		if len(text.Sentence(e.Index)) <= mostTokens {
@@ -100,9 +99,9 @@ func (t *Tagger) Examples(text *lexicon.Text, words int, options model.Options, 
 		}
 	}
 	if len(examples) < sentences {
-		run.Report(model.Progress{Note: fmt.Sprintf("learning from a sample of %d of the %d sentences that are short enough", len(examples), sentences)})
+		run.Note("learning from a sample of %d of the %d sentences that are short enough", len(examples), sentences)
 	} else if options.MaxLength == 0 && sentences < text.Len() {
-		run.Report(model.Progress{Note: fmt.Sprintf("learning from the %d sentences of at most %d words; --max-length changes that", sentences, words)})
+		run.Note("learning from the %d sentences of at most %d words; --max-length changes that", sentences, words)
 	}
 	slices.SortStableFunc(examples, func(a, b Example) int { return len(a.Tags) - len(b.Tags) })
 	return examples, nil

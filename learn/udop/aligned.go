@@ -72,7 +72,7 @@ func (l *learner) learnInRounds(ctx context.Context, space *abl.Space, repeats [
 		chart
 		chosen [][2]int
 	}
-	done := 0
+	done, stage := 0, l.run.Begin("choosing", len(repeats))
 	return all, fit.InOrder(ctx, l.run, len(repeats), func() *chooser { return new(chooser) },
 		func(i int, c *chooser) {
 			hypotheses := space.Hypotheses[i]
@@ -81,7 +81,7 @@ func (l *learner) learnInRounds(ctx context.Context, space *abl.Space, repeats [
 		func(c *chooser) {
 			l.Chosen[keyOf(space.Sentences[done])] = c.chosen
 			done++
-			l.run.Report(model.Progress{Stage: "choosing", Done: done, Total: len(repeats)})
+			stage.Add(1)
 		})
 }
 
@@ -91,7 +91,8 @@ func (l *learner) learnInTurn(ctx context.Context, space *abl.Space) (*counts, e
 		return nil, fmt.Errorf("--incremental needs an alignment of pairs (edit, biased or all), not %s", space.Alignment)
 	}
 	all, c, numbers := newCounts(), new(chart), map[string]int{}
-	for done, words := range l.sentences {
+	stage := l.run.Begin("learning sentence by sentence", len(l.sentences))
+	for _, words := range l.sentences {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -105,7 +106,7 @@ func (l *learner) learnInTurn(ctx context.Context, space *abl.Space) (*counts, e
 		l.Chosen[key] = choose(hypotheses, posteriors)
 		c.count(words, likeliest(posteriors, leastPosterior), l.Frontier, 1)
 		all.add(&c.own)
-		l.run.Report(model.Progress{Stage: "learning sentence by sentence", Done: done + 1, Total: len(l.sentences)})
+		stage.Add(1)
 	}
 	return all, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/espalier-nlp/espalier/chart/span"
 	"github.com/espalier-nlp/espalier/chart/tsg"
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // chart sums over the derivations of all a sentence's binary trees. With one symbol
@@ -76,7 +77,7 @@ func binaryTrees(words int) float64 {
 func (c *chart) fill(words []int32, factors *span.Table, frontier int, pieces source) {
 	n := len(words)
 	c.words, c.frontier = words, frontierFor(n, frontier)
-	c.bounds = append(c.bounds[:0], make([][MaxFrontier + 1]int32, n*(n+1)/2)...)
+	c.bounds = lists.Zeroed(c.bounds, n*(n+1)/2)
 	c.order, c.states, c.edges = c.order[:0], c.states[:0], c.edges[:0]
 	for end := 1; end <= n; end++ {
 		c.addWord(end-1, pieces)

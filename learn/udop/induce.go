@@ -35,25 +35,21 @@ func newLearner(text *lexicon.Text, options model.Options, run model.Run) (*lear
 		return nil, fmt.Errorf("a fragment's frontier is limited to between 2 and %d, not %d", MaxFrontier, l.Frontier)
 	}
 	l.Lexicon = lexicon.New(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: options.PlainPunctuation}, 0)
-	longest := min(cmp.Or(options.MaxLength, DefaultMaxLength), maxWords)
+	longest, err := options.Longest(DefaultMaxLength, maxWords)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := fit.ShortEnough(text, longest, run)
 	var tokens []string
-	for i := range text.Len() {
+	for _, i := range chosen {
 		tokens = tokens[:0]
-		for _, form := range text.Sentence(i) {
+		for _, form := range text.Sentence(int(i)) {
 			tokens = append(tokens, text.Forms()[form])
 		}
-		if len(tokens) <= longest {
-			words, _ := l.wordsOf(tokens)
-			l.sentences = append(l.sentences, words)
-		}
+		words, _ := l.wordsOf(tokens)
+		l.sentences = append(l.sentences, words)
 	}
-	if len(l.sentences) == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; split the text into shorter ones, or raise --max-length", longest)
-	}
-	if left := text.Len() - len(l.sentences); left > 0 {
-		run.Report(model.Progress{Note: fmt.Sprintf("left out %d of %d sentences, for having more than %d tokens", left, text.Len(), longest)})
-	}
-	return l, nil
+	return l, err
 }
 
 // Induce makes a *Model from all binary trees. Those of a sentence share one count,
@@ -78,12 +74,11 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 }
 
 // countAll adds up what count leaves in a chart for each sentence.
-func (l *learner) countAll(ctx context.Context, stage string, sentences int, count func(sentence int, c *chart)) (*counts, error) {
-	all, done := newCounts(), 0
+func (l *learner) countAll(ctx context.Context, name string, sentences int, count func(sentence int, c *chart)) (*counts, error) {
+	all, stage := newCounts(), l.run.Begin(name, sentences)
 	err := fit.InOrder(ctx, l.run, sentences, func() *chart { return new(chart) }, count, func(c *chart) {
 		all.add(&c.own)
-		done++
-		l.run.Report(model.Progress{Stage: stage, Done: done, Total: sentences})
+		stage.Add(1)
 	})
 	return all, err
 }

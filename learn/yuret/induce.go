@@ -1,7 +1,6 @@
 package yuret
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,10 +16,14 @@ const sentencesPerStep = 200
 // Induce reads the text once, in order. What it makes of each sentence depends on all
 // before it, so it uses one thread.
 func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
+	longest, err := options.Longest(model.MaxTokens, model.MaxTokens)
+	if err != nil {
+		return nil, err
+	}
 	tagger := tagging.Words(text, options)
 	var sentences [][]int32
 	for e := range tagger.Each(text) {
-		if len(text.Sentence(e.Index)) <= min(cmp.Or(options.MaxLength, model.MaxTokens), model.MaxTokens) {
+		if len(text.Sentence(e.Index)) <= longest {
 			sentences = append(sentences, e.Tags)
 		}
 	}

@@ -1,5 +1,7 @@
 package yield
 
+import "github.com/espalier-nlp/espalier/internal/lists"
+
 // Repeats counts hashes up to two, in a table where they may collide. Most contexts
 // of a natural text occur once, and this spares keeping and sorting them.
 type Repeats struct {
@@ -7,7 +9,7 @@ type Repeats struct {
 }
 
 // Reset forgets all hashes, and makes room for so many.
-func (r *Repeats) Reset(hashes int) { r.words = append(r.words[:0], make([]uint64, hashes/2+1)...) }
+func (r *Repeats) Reset(hashes int) { r.words = lists.Zeroed(r.words, hashes/2+1) }
 
 func (r *Repeats) locate(h Hash) (word *uint64, once uint64) {
 	return &r.words[uint64(h>>32)*uint64(len(r.words))>>32], 1 << (h % 32)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -37,7 +38,7 @@ func (e *encoding) encode(n *Network, batch []Sentence, thin func(input int, val
 		e.firstRow = append(e.firstRow, e.firstRow[position]+going)
 	}
 	rows := e.firstRow[len(batch[0])]
-	e.blank = append(e.blank[:0], make([]float32, n.Width)...)
+	e.blank = lists.Zeroed(e.blank, n.Width)
 
 	e.inputs[0].Reshape(rows, n.Width)
 	for s, sentence := range batch {

@@ -2,6 +2,7 @@ package guide
 
 import (
 	"github.com/espalier-nlp/espalier/chart/span"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -47,7 +48,7 @@ func (r *Reading) Labels(of tree.Span) []float32 {
 }
 
 func (r *Reading) average(count int, scores func(*encoding) []float32) []float32 {
-	r.mean = append(r.mean[:0], make([]float32, inBlocks(count))...)
+	r.mean = lists.Zeroed(r.mean, inBlocks(count))
 	for i := range r.encodings {
 		simd.AddScaled(r.mean, scores(&r.encodings[i]), 1/float32(len(r.encodings)))
 	}

@@ -2,26 +2,6 @@ package forecast
 
 import "math"
 
-// entropySum gathers an entropy from weights that need not sum to one.
-type entropySum struct {
-	total   float64
-	weighed float64 // the sum of -weight × log₂ weight
-}
-
-func (s entropySum) plus(weight float64) entropySum {
-	if weight <= 0 {
-		return s
-	}
-	return entropySum{s.total + weight, s.weighed - weight*log2(weight)}
-}
-
-func (s entropySum) bits() float64 {
-	if s.total == 0 {
-		return 0
-	}
-	return max(s.weighed/s.total+log2(s.total), 0)
-}
-
 const (
 	mantissaBits = 52
 	tableBits    = 11

@@ -101,6 +101,7 @@ linters:
           files: ["**/internal/modelfile/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/internal/atomicfile
             - github.com/espalier-nlp/espalier/model
           deny: *the-rest
         experiment:

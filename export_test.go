@@ -106,7 +106,8 @@ func TestADenseExportScoresAsItsModel(t *testing.T) {
 	check(t, err)
 	listed, err := FromGrammar(rules)
 	check(t, err)
-	for sentence := range text(lines[:3]...) {
+	for sentence, err := range text(lines[:3]...) {
+		check(t, err)
 		dense, err := learned.Score(sentence)
 		check(t, err)
 		sparse, err := listed.Score(sentence)

@@ -34,7 +34,7 @@ type Sentence struct {
 // Check refuses a sentence without tokens, or whose parts do not fit one another.
 // A Reader gives no such sentence, unless asked to keep failures.
 func (s Sentence) Check() error {
-	problem := ""
+	var problem string
 	switch words := len(s.Tokens); {
 	case words == 0:
 		problem = "the sentence has no tokens"

@@ -74,7 +74,10 @@ func (m *Model) rules(options ExportOptions) (rules *grammar.Grammar, exported E
 		rules = m.learned.(model.Grammarian).Grammar()
 	}
 	if options.Keep > 0 {
-		rules, exported.Kept, err = rules.Prune(options.Keep)
+		if rules, exported.Kept, err = rules.Prune(options.Keep); err != nil {
+			return nil, exported, err
+		}
 	}
+	rules, err = m.asSpelt(rules)
 	return rules, exported, err
 }

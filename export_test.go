@@ -120,3 +120,42 @@ func TestADenseExportScoresAsItsModel(t *testing.T) {
 		t.Error("a second member of one was exported")
 	}
 }
+
+func TestEveryExportDerivesItsTextAsItIsSpelt(t *testing.T) {
+	eachLearner(t, func(t *testing.T, method Method) {
+		learned := reopened(t, smallModel(t, method))
+		if !method.Has(Exporting) || is[model.Dense](learned.learned) { // those are slow to list
+			return
+		}
+		rules, err := learned.Grammar()
+		check(t, err)
+		exported, err := FromGrammar(rules)
+		check(t, err)
+		for _, sentence := range pond(t) {
+			own, err := learned.Score(sentence)
+			check(t, err)
+			other, err := exported.Score(sentence)
+			check(t, err)
+			if other.Status != own.Status || other.LogProb > own.LogProb+1e-9 {
+				t.Errorf("%q: the model gives %+v, and its export %+v", sentence.Tokens, own, other)
+			}
+		}
+	})
+}
+
+func TestAnExportDividesAWordAmongItsSpellings(t *testing.T) {
+	learned, err := Induce(t.Context(), text("The cat naps", "the cat naps", "the cat naps"), Options{Method: "abl"}, Run{})
+	check(t, err)
+	learned, err = learned.Extend(t.Context(), text("the Cat naps"), Run{})
+	check(t, err)
+	rules, err := learned.Grammar()
+	check(t, err)
+	exported, err := FromGrammar(rules)
+	check(t, err)
+	for line, sixteenths := range map[string]float64{"the cat naps": 9, "The cat naps": 3, "the Cat naps": 3, "The Cat naps": 1} {
+		score, err := exported.Score(corpus.Sentence{Tokens: strings.Fields(line)})
+		if check(t, err); math.Abs(16*math.Exp(score.LogProb)-sixteenths) > 1e-9 {
+			t.Errorf("%s has the log probability %v, not that of %v/16", line, score.LogProb, sixteenths)
+		}
+	}
+}

@@ -26,7 +26,13 @@ func (m *Model) Extend(ctx context.Context, sentences Sentences, run Run) (*Mode
 	if err != nil {
 		return nil, err
 	}
-	return &Model{manifest: manifest, method: m.method, learned: learned}, nil
+	extended := &Model{manifest: manifest, method: m.method, learned: learned}
+	if m.spellings != nil {
+		if extended.spellings, err = m.spellings.plus(text.Uses()); err != nil {
+			return nil, err
+		}
+	}
+	return extended, nil
 }
 
 // CheckExtend refuses a model that cannot take more sentences, and any given option

@@ -32,6 +32,9 @@ func Write(output io.Writer, m *Model) error {
 
 func (m *Model) file() (modelfile.File, error) {
 	contents := model.NewArchive()
+	if m.spellings != nil {
+		contents.Documents[spellingsName] = m.spellings
+	}
 	return modelfile.File{Manifest: m.manifest, Model: contents, Resume: m.resume}, m.learned.Store(contents)
 }
 
@@ -63,5 +66,5 @@ func Load(path string) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %w", path, modelfile.ErrDamaged, err)
 	}
-	return &Model{manifest: file.Manifest, method: method, learned: learned, resume: file.Resume}, nil
+	return &Model{manifest: file.Manifest, method: method, learned: learned, resume: file.Resume, spellings: file.Model.Documents[spellingsName]}, nil
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/espalier-nlp/espalier/model"
 )
 
-func trainFrames(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (Manifest, model.Model, error) {
+func trainFrames(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (*Model, error) {
 	extractor, err := frames.NewExtractor(options.Options, options.Tags)
 	if err != nil {
-		return Manifest{}, nil, err
+		return nil, err
 	}
 	var material frames.Material
 	text := trainingText{Tagged: options.Tags}
@@ -24,14 +24,21 @@ func trainFrames(ctx context.Context, method Method, sentences Sentences, option
 		}
 	}, false)
 	if err != nil {
-		return Manifest{}, nil, err
+		return nil, err
 	}
 	if text.Len() == 0 && options.FrameCounts == nil {
-		return Manifest{}, nil, ErrNoSentences
+		return nil, ErrNoSentences
 	}
 	learned, err := frames.Train(ctx, extractor, &material, run)
+	if err != nil {
+		return nil, err
+	}
 	options.FrameCounts = nil // as when the model is loaded
-	return text.manifest(method, options), learned, err
+	blank, err := text.blank(method, options)
+	if err != nil {
+		return nil, err
+	}
+	return blank.holding(learned, nil), nil
 }
 
 // Frames returns the lexicon of a model that the method frames made. It predicts

@@ -38,26 +38,28 @@ func Induce(ctx context.Context, sentences Sentences, options Options, run Run) 
 		return nil, err
 	}
 
-	manifest := text.manifest(method, options)
+	blank, err := text.blank(method, options)
+	if err != nil {
+		return nil, err
+	}
 	learning := run.forLearner()
-	manifest.Shard, learning.Shard = run.Shard, run.Shard
+	blank.manifest.Shard, learning.Shard = run.Shard, run.Shard
 	if run.Checkpoint != nil {
 		learning.Checkpoint = func(sofar model.Model, state model.Archive) error {
-			return run.Checkpoint(&Model{manifest: manifest, method: method, learned: sofar, resume: &state})
+			return run.Checkpoint(blank.holding(sofar, &state))
 		}
 	}
 	if run.Resume != nil {
-		if err := run.Resume.leadsTo(manifest); err != nil {
+		if err := run.Resume.leadsTo(blank.manifest); err != nil {
 			return nil, err
 		}
 		learning.Resume = run.Resume.resume
 	}
-	learned, err := method.induce(ctx, &text.Text, manifest.Options, learning)
+	learned, err := method.induce(ctx, &text.Text, blank.manifest.Options, learning)
 	if err != nil {
 		return nil, err
 	}
-	manifest.Finished = true
-	return &Model{manifest: manifest, method: method, learned: learned}, nil
+	return blank.holding(learned, nil), nil
 }
 
 // leadsTo says why m is not a checkpoint on the way to the model described.

@@ -55,8 +55,17 @@ func Merge(parts []*Model, run Run) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	manifest.Shard, manifest.Finished = model.Shard{}, resume == nil
-	return &Model{manifest: manifest, method: first.method, learned: merged, resume: resume}, nil
+	whole := Model{manifest: manifest, method: first.method, spellings: first.spellings}
+	for _, part := range parts {
+		if part.spellings != nil && part.manifest.Corpus != first.manifest.Corpus {
+			uses, damage := part.spellings.uses()
+			if whole.spellings, err = whole.spellings.plus(uses); cmp.Or(damage, err) != nil {
+				return nil, cmp.Or(damage, err)
+			}
+		}
+	}
+	whole.manifest.Shard = model.Shard{}
+	return whole.holding(merged, resume), nil
 }
 
 // checkPeer says why a model cannot be merged with m.

@@ -20,12 +20,14 @@ type Method struct {
 	// Options names what the method takes besides the seed, the effort and
 	// tags, which all do.
 	Options []Option
+	// Traced says that it reports a [model.Pass] for each pass of EM.
+	Traced bool
 
 	induce func(context.Context, *lexicon.Text, model.Options, model.Run) (model.Model, error)
 	train  func(context.Context, treebank.Treebank, model.Options, model.Run) (model.Model, error)
 	load   func(model.Archive) (model.Model, error)
 	// trainAsGiven stands in for train where normalised trees are not enough.
-	trainAsGiven func(context.Context, Method, Sentences, Options, model.Run) (Manifest, model.Model, error)
+	trainAsGiven func(context.Context, Method, Sentences, Options, model.Run) (*Model, error)
 	// extend, if set, adds a text to a model that the method made.
 	extend func(context.Context, model.Model, *lexicon.Text, model.Options, model.Run) (model.Model, error)
 	// merge, if set, joins the shards of a run. It returns a state if there is more to do.

@@ -14,13 +14,21 @@ type Manifest = modelfile.Manifest
 
 // Model is what was learned and how. It is safe for concurrent use.
 type Model struct {
-	manifest Manifest
-	method   Method
-	learned  model.Model
-	resume   *model.Archive // set in a checkpoint
+	manifest  Manifest
+	method    Method
+	learned   model.Model
+	resume    *model.Archive // set in a checkpoint
+	spellings spellings
 
 	objective string // for a model.Chooser; "" for its default
 	keepsTags bool
+}
+
+// holding returns a copy of m with what has been learned, which is finished unless
+// there is a state to resume from.
+func (m Model) holding(learned model.Model, resume *model.Archive) *Model {
+	m.learned, m.resume, m.manifest.Finished = learned, resume, resume == nil
+	return &m
 }
 
 // Manifest says how the model was made.

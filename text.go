@@ -38,7 +38,8 @@ func readText(ctx context.Context, sentences Sentences, method Method, options O
 	return text, nil
 }
 
-func (t *trainingText) manifest(method Method, options Options) Manifest {
+// blank returns the model of the text, but for what is to be learned.
+func (t *trainingText) blank(method Method, options Options) (m Model, err error) {
 	manifest := Manifest{
 		Method:    method.Name,
 		Options:   options.forLearner(method),
@@ -51,7 +52,11 @@ func (t *trainingText) manifest(method Method, options Options) Manifest {
 	if options.Grammar != nil {
 		manifest.Grammar = fmt.Sprintf("%x", sha256.Sum256([]byte(options.Grammar.String())))
 	}
-	return manifest
+	m = Model{manifest: manifest, method: method}
+	if method.Has(Exporting) && !manifest.Options.KeepCase && !options.Tags && options.Grammar == nil {
+		m.spellings, err = m.spellings.plus(t.Uses())
+	}
+	return m, err
 }
 
 func (t *trainingText) read(ctx context.Context, sentences Sentences, withPhrases bool) error {

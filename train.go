@@ -29,12 +29,7 @@ func Train(ctx context.Context, sentences Sentences, options Options, run Run) (
 	if train == nil {
 		train = trainOnTrees
 	}
-	manifest, learned, err := train(ctx, method, wellFormed(sentences), options, model.Run{Threads: run.Threads, Progress: run.Progress})
-	if err != nil {
-		return nil, err
-	}
-	manifest.Finished = true
-	return &Model{manifest: manifest, method: method, learned: learned}, nil
+	return train(ctx, method, wellFormed(sentences), options, run.forLearner())
 }
 
 // wellFormed ends the sentences at the first whose parts do not fit.
@@ -51,26 +46,32 @@ func wellFormed(sentences Sentences) Sentences {
 	}
 }
 
-func trainOnTrees(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (Manifest, model.Model, error) {
+func trainOnTrees(ctx context.Context, method Method, sentences Sentences, options Options, run model.Run) (*Model, error) {
 	bank, text := treebank.Treebank{Tags: options.Tags}, trainingText{Tagged: options.Tags}
 	if err := text.read(ctx, keepTrees(sentences, options, &bank.Trees), true); err != nil {
-		return Manifest{}, nil, err
+		return nil, err
 	}
 	if text.Len() == 0 && options.MaxLength > 0 {
-		return Manifest{}, nil, fmt.Errorf("%w with --max-length %d; raise it", ErrNoSentences, options.MaxLength)
+		return nil, fmt.Errorf("%w with --max-length %d; raise it", ErrNoSentences, options.MaxLength)
 	} else if text.Len() == 0 {
-		return Manifest{}, nil, ErrNoSentences
+		return nil, ErrNoSentences
 	}
 	if options.HeldOut != nil {
 		for _, err := range keepTrees(wellFormed(options.HeldOut), options, &bank.HeldOut) {
 			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return Manifest{}, nil, err
+				return nil, err
 			}
 		}
 	}
-	manifest := text.manifest(method, options)
-	learned, err := method.train(ctx, bank, manifest.Options, run)
-	return manifest, learned, err
+	blank, err := text.blank(method, options)
+	if err != nil {
+		return nil, err
+	}
+	learned, err := method.train(ctx, bank, blank.manifest.Options, run)
+	if err != nil {
+		return nil, err
+	}
+	return blank.holding(learned, nil), nil
 }
 
 // keepTrees passes on the sentences within the length limit, and appends their

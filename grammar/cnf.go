@@ -28,7 +28,7 @@ func (g *Grammar) CNF() (*Grammar, error) {
 	}
 	binary := g.binarize()
 	names := newNamer(binary, len(g.Symbols))
-	binary.wrapWords(names)
+	binary.wrapWords(names, func(word int32) bool { return binary.Symbols[word].Terminal })
 	null, err := binary.NullWeights()
 	if err != nil {
 		return nil, err
@@ -83,8 +83,8 @@ func (g *Grammar) addCategory(name string) int32 {
 	return int32(len(g.Symbols) - 1)
 }
 
-// wrapWords puts a category over each word that has a sister.
-func (g *Grammar) wrapWords(names namer) {
+// wrapWords puts a category over each wanted word that has a sister.
+func (g *Grammar) wrapWords(names namer, wanted func(word int32) bool) {
 	wrappers := map[int32]int32{}
 	for i, rule := range g.Rules {
 		if len(rule.Children) < 2 {
@@ -92,7 +92,7 @@ func (g *Grammar) wrapWords(names namer) {
 		}
 		children := slices.Clone(rule.Children)
 		for k, word := range children {
-			if !g.Symbols[word].Terminal {
+			if !wanted(word) {
 				continue
 			}
 			if wrappers[word] == 0 {

@@ -77,6 +77,15 @@ func (t *Text) Tokens() int { return t.tokens }
 // must not change the list.
 func (t *Text) Forms() []string { return t.forms }
 
+// Uses counts each of the Forms.
+func (t *Text) Uses() map[string]int {
+	uses := make(map[string]int, len(t.forms))
+	for form, spelling := range t.forms {
+		uses[spelling] = t.counts[form]
+	}
+	return uses
+}
+
 // Sentence returns sentence i as indices into Forms. The caller must not
 // change them.
 func (t *Text) Sentence(i int) []int32 {

@@ -25,10 +25,7 @@ func Pattern(m *espalier.Model, category string) (draw.Pattern, error) {
 	if err := m.Need(espalier.Listing); err != nil {
 		return draw.Pattern{}, fmt.Errorf("the method %s has no list of rules to draw a pattern from", m.Method().Name)
 	}
-	g, err := m.Grammar()
-	if err != nil {
-		return draw.Pattern{}, err
-	}
+	g := m.Learned().(model.Grammarian).Grammar()
 	if translator, ok := m.Learned().(model.Translator); ok {
 		g = translator.RealWords()
 	}

@@ -29,20 +29,46 @@ linters:
       forbid:
         - pattern: ^(fmt\.Print.*|print|println|log\..*|os\.(Exit|Args|Stdout|Stderr))$
           msg: only internal/cli prints, exits or reads flags
-    # Imports point one way: cli, experiment, the root package, learn, chart, grammar, tree.
+    # Imports point one way. Each rule names some packages, and what they may import
+    # of this module. A package that no rule names may import none of it.
     depguard:
       rules:
-        tree:
+        leaves:
           list-mode: lax
-          files: ["**/tree/**", "**/internal/simd/**", "**/internal/suffix/**", "**/internal/lists/**", "!$test"]
+          files:
+            - "!$test"
+            - "!${base-path}/corpus/**"
+            - "!${base-path}/draw/**"
+            - "!${base-path}/eval/**"
+            - "!${base-path}/heads/**"
+            - "!${base-path}/lexicon/**"
+            - "!${base-path}/internal/gallery/**"
+            - "!${base-path}/grammar/**"
+            - "!${base-path}/model/**"
+            - "!${base-path}/chart/**"
+            - "!${base-path}/internal/modelfile/**"
+            - "!${base-path}/ensemble/**"
+            - "!${base-path}/internal/describe/**"
+            - "!${base-path}/internal/fit/**"
+            - "!${base-path}/internal/forecast/**"
+            - "!${base-path}/learn/**"
+            - "!${base-path}/*.go"
+            - "!${base-path}/experiment/**"
+            - "!${base-path}/internal/figure/**"
+            - "!${base-path}/internal/record/**"
+            - "!${base-path}/internal/web/**"
+            - "!${base-path}/internal/cli/**"
+            - "!${base-path}/cmd/**"
+            - "!${base-path}/bench/**"
           deny: &the-rest
             - pkg: github.com/espalier-nlp/espalier
-              desc: imports point one way, from cli down to tree
+              desc: imports point one way; see docs/design.md
         plain-data:
           list-mode: lax
-          files: ["**/corpus/**", "**/draw/**", "**/eval/**", "**/heads/**", "**/lexicon/**", "!$test"]
+          files: ["${base-path}/corpus/**", "${base-path}/draw/**", "${base-path}/eval/**", "${base-path}/heads/**", "${base-path}/lexicon/**", "${base-path}/internal/gallery/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/draw
             - github.com/espalier-nlp/espalier/heads
             - github.com/espalier-nlp/espalier/internal/lists
             - github.com/espalier-nlp/espalier/internal/simd
@@ -51,15 +77,23 @@ linters:
           deny: *the-rest
         grammar:
           list-mode: lax
-          files: ["**/grammar/**", "!$test"]
+          files: ["${base-path}/grammar/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/corpus
             - github.com/espalier-nlp/espalier/internal/lists
             - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
+        model:
+          list-mode: lax
+          files: ["${base-path}/model/**", "!$test"]
+          allow:
+            - github.com/espalier-nlp/espalier/chart/span
+            - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/tree
+          deny: *the-rest
         chart:
           list-mode: lax
-          files: ["**/chart/**", "!$test"]
+          files: ["${base-path}/chart/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart
             - github.com/espalier-nlp/espalier/grammar
@@ -68,17 +102,30 @@ linters:
             - github.com/espalier-nlp/espalier/model
             - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
-        model:
+        modelfile:
           list-mode: lax
-          files: ["**/model/**", "!$test"]
+          files: ["${base-path}/internal/modelfile/**", "!$test"]
+          allow:
+            - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/internal/atomicfile
+            - github.com/espalier-nlp/espalier/model
+          deny: *the-rest
+        learning-tools:
+          list-mode: lax
+          files: ["${base-path}/ensemble/**", "${base-path}/internal/describe/**", "${base-path}/internal/fit/**", "${base-path}/internal/forecast/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart/span
             - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/internal/forecast
+            - github.com/espalier-nlp/espalier/internal/lists
+            - github.com/espalier-nlp/espalier/internal/simd
+            - github.com/espalier-nlp/espalier/lexicon
+            - github.com/espalier-nlp/espalier/model
             - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
         learn:
           list-mode: lax
-          files: ["**/learn/**", "**/ensemble/**", "**/internal/describe/**", "**/internal/fit/**", "**/internal/forecast/**", "!$test"]
+          files: ["${base-path}/learn/**", "!$test"]
           allow:
             - github.com/espalier-nlp/espalier/chart
             - github.com/espalier-nlp/espalier/corpus
@@ -96,31 +143,57 @@ linters:
             - github.com/espalier-nlp/espalier/model
             - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
-        modelfile:
+        root:
           list-mode: lax
-          files: ["**/internal/modelfile/**", "!$test"]
+          files: ["${base-path}/*.go", "!$test"]
           allow:
+            - github.com/espalier-nlp/espalier/chart
             - github.com/espalier-nlp/espalier/corpus
-            - github.com/espalier-nlp/espalier/internal/atomicfile
+            - github.com/espalier-nlp/espalier/ensemble
+            - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/internal/describe
+            - github.com/espalier-nlp/espalier/internal/fit
+            - github.com/espalier-nlp/espalier/internal/lists
+            - github.com/espalier-nlp/espalier/internal/modelfile
+            - github.com/espalier-nlp/espalier/learn
+            - github.com/espalier-nlp/espalier/lexicon
             - github.com/espalier-nlp/espalier/model
+            - github.com/espalier-nlp/espalier/tree
           deny: *the-rest
-        experiment:
+        above-root:
           list-mode: lax
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/internal/web/**", "!**/bench/**", "!**/experiment/**"]
-          deny:
-            - pkg: github.com/espalier-nlp/espalier/experiment
-              desc: experiment lies above the root package
+          files: ["${base-path}/experiment/**", "${base-path}/internal/figure/**", "${base-path}/internal/record/**", "!$test"]
+          allow:
+            - github.com/espalier-nlp/espalier$
+            - github.com/espalier-nlp/espalier/chart/span
+            - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/draw
+            - github.com/espalier-nlp/espalier/eval
+            - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/heads
+            - github.com/espalier-nlp/espalier/internal/fit
+            - github.com/espalier-nlp/espalier/internal/lists
+            - github.com/espalier-nlp/espalier/model
+            - github.com/espalier-nlp/espalier/tree
+          deny: *the-rest
         web:
           list-mode: lax
-          files: ["!**/internal/cli/**", "!**/internal/web/**", "!**/bench/**"]
-          deny:
-            - pkg: github.com/espalier-nlp/espalier/internal/web
-              desc: only the command line starts a server
-            - pkg: github.com/espalier-nlp/espalier/internal/figure
-              desc: figure lies above the root package
+          files: ["${base-path}/internal/web/**", "!$test"]
+          allow:
+            - github.com/espalier-nlp/espalier$
+            - github.com/espalier-nlp/espalier/chart/span
+            - github.com/espalier-nlp/espalier/corpus
+            - github.com/espalier-nlp/espalier/draw
+            - github.com/espalier-nlp/espalier/grammar
+            - github.com/espalier-nlp/espalier/internal/figure
+            - github.com/espalier-nlp/espalier/internal/lists
+            - github.com/espalier-nlp/espalier/internal/record
+            - github.com/espalier-nlp/espalier/model
+            - github.com/espalier-nlp/espalier/tree
+          deny: *the-rest
         library:
           list-mode: lax
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/bench/**"]
+          files: ["!${base-path}/internal/cli/**", "!${base-path}/cmd/**", "!${base-path}/bench/**"]
           deny:
             - pkg: github.com/espalier-nlp/espalier/internal/cli
               desc: the library does not depend on the command line

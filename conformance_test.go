@@ -35,8 +35,8 @@ var smallSettings = map[Option]string{
 
 // ownSettings take the place of those.
 var ownSettings = map[string]map[Option]string{
-	"dmv": {Variant: "published", Iterations: "3", Classes: "4"}, // the other variant trains a neural grammar in full
-	"dop": {},                                                    // only one estimator takes iterations
+	"dmv": {Published: "true", Iterations: "3", Classes: "4"}, // the other variant trains a neural grammar in full
+	"dop": {},                                                 // only one estimator takes iterations
 }
 
 func smallOptions(t testing.TB, method Method) Options {
@@ -365,8 +365,15 @@ func TestEveryMethodKeepsItsPromisesUnderEachChoice(t *testing.T) {
 
 func TestEveryMethodIsTheSameOnFourThreads(t *testing.T) {
 	eachLearner(t, func(t *testing.T, method Method) {
-		learned, err := learnBy(t.Context(), method, stream(pond(t)), smallOptions(t, method), Run{Threads: 4, Progress: func(model.Progress) {}})
-		check(t, err)
+		traced := false
+		learned, err := learnBy(t.Context(), method, stream(pond(t)), smallOptions(t, method), Run{Threads: 4, Progress: func(p model.Progress) {
+			if traced = traced || p.Pass != nil; p.Stage != "" && (p.Done > p.Total || p.Left < 0) {
+				t.Errorf("its progress is %+v", p)
+			}
+		}})
+		if check(t, err); traced != method.Traced {
+			t.Error("its row and its progress disagree on --trace")
+		}
 		if !bytes.Equal(bytesOf(t, learned), bytesOf(t, smallModel(t, method))) {
 			t.Error("the files differ")
 		}

@@ -28,7 +28,7 @@ func tagLines() Sentences {
 
 var dependencyOptions = []Options{
 	{Method: "dmv", Iterations: 8},
-	{Method: "dmv", Iterations: 8, Variant: model.Published},
+	{Method: "dmv", Iterations: 8, Published: true},
 	{Method: "ccm", Iterations: 8},
 	{Method: "ccm", Iterations: 8, Start: model.TreeUniform},
 	{Method: "dmv-ccm", Iterations: 5},

@@ -34,17 +34,16 @@ const (
 	Vertical         Option = "vertical"
 	HeldOut          Option = "held-out"
 	Classes          Option = "classes"
+	Published        Option = "published"
 
-	Variant Option = "variant"
-	Leaves  Option = "leaves"
-	Start   Option = "start"
+	Leaves Option = "leaves"
+	Start  Option = "start"
 
 	Mode         Option = "mode"
 	Window       Option = "window"
 	Drop         Option = "drop"
 	Significance Option = "significance"
 	Overlap      Option = "overlap"
-	Published    Option = "published"
 
 	Alignment    Option = "alignment"
 	Selection    Option = "selection"
@@ -75,6 +74,7 @@ var settings = []Setting{
 		"where the language puts the head of a phrase"),
 	switchSetting(KeepCase, func(o *Options) *bool { return &o.KeepCase }, `treat "The" and "the" as two words`),
 	switchSetting(PlainPunctuation, func(o *Options) *bool { return &o.PlainPunctuation }, "treat punctuation marks as words like any other"),
+	switchSetting(Published, func(o *Options) *bool { return &o.Published }, "the method as in its paper, without the improvements that its page lists"),
 	fileSetting(Brackets, func(o *Options) bool { return o.Brackets != nil }),
 	fileSetting(StartGrammar, func(o *Options) bool { return o.Grammar != nil }),
 	wholeSetting(Restarts, 1, maxRestarts, func(o *Options) *int { return &o.Restarts },
@@ -94,8 +94,6 @@ var settings = []Setting{
 		fmt.Sprintf("1 for plain labels, 2 to add the parent's, and so on (default %d)", treebank.DefaultVertical)),
 	fileSetting(HeldOut, func(o *Options) bool { return o.HeldOut != nil }),
 
-	nameSetting(Variant, []model.Variant{model.Strongest, model.Published}, func(o *Options) *model.Variant { return &o.Variant },
-		"the model with its improvements, or as in the paper"),
 	{
 		Option: Leaves, Value: List, Usage: "tags or words, with commas, that take no dependents, or " + model.NoLeaves + " (default: set by the text)",
 		set:  func(o *Options, text string) error { o.Leaves = text; return nil },
@@ -114,7 +112,6 @@ var settings = []Setting{
 		fmt.Sprintf("the most that such a fall may owe to chance (default %v, and %v for words)", adios.DefaultSignificance, adios.WordSignificance)),
 	realSetting(Overlap, 1, func(o *Options) *float64 { return &o.Overlap },
 		fmt.Sprintf("the share of a known class that a slot must show, to reuse it (default %v)", adios.DefaultOverlap)),
-	switchSetting(Published, func(o *Options) *bool { return &o.Published }, "the method as published: no guard on classes, no free classes, no loops, no weeding of words"),
 
 	nameSetting(Alignment, []model.Alignment{
 		model.EditAlignment, model.BiasedAlignment, model.AllAlignments,

@@ -9,7 +9,6 @@ import (
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
-	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
 
@@ -52,7 +51,7 @@ func BenchmarkDependencyPass(b *testing.B) {
 			}
 		}
 	}
-	for _, options := range []espalier.Options{{Method: "ccm"}, {Method: "dmv", Variant: model.Published}} {
+	for _, options := range []espalier.Options{{Method: "ccm"}, {Method: "dmv", Published: true}} {
 		options.Tags, options.Iterations = true, passes
 		b.Run(options.Method, func(b *testing.B) {
 			own := processorTime(b, func() {

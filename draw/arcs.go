@@ -18,11 +18,6 @@ type Arcs struct {
 	Marks        []Mark             // for the arc into each token, or nil
 }
 
-// ArcsText draws plain dependencies, as [Arcs.Text] does.
-func ArcsText(tokens []string, dependencies *tree.Dependencies, width int) string {
-	return Arcs{Tokens: tokens, Dependencies: dependencies}.Text(width)
-}
-
 // arc joins two tokens, counted from 0. A root is its own head.
 type arc struct {
 	head, dependent int

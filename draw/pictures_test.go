@@ -144,7 +144,7 @@ func TestArcsCanBeFollowed(t *testing.T) {
 				heads[i] = 0
 			}
 		}
-		drawing := draw.ArcsText(words, &tree.Dependencies{Heads: heads}, 100)
+		drawing := draw.Arcs{Tokens: words, Dependencies: &tree.Dependencies{Heads: heads}}.Text(100)
 		var rows [][]rune
 		for line := range strings.Lines(drawing) {
 			rows = append(rows, []rune(line))

@@ -23,15 +23,6 @@ const (
 // NoLeaves is the Leaves that lets every word take dependents.
 const NoLeaves = "none"
 
-// Variant chooses between a model as it was published and an improved one.
-type Variant string
-
-// The variants.
-const (
-	Strongest Variant = "strongest"
-	Published Variant = "published"
-)
-
 // Start is the distribution over binary trees from which EM sets out.
 type Start string
 

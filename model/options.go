@@ -20,6 +20,7 @@ type Options struct {
 
 	KeepCase         bool `json:"keep_case,omitzero"`         // "The" and "the" are two words
 	PlainPunctuation bool `json:"plain_punctuation,omitzero"` // marks are words like any other
+	Published        bool `json:"published,omitzero"`         // leave out all that espalier adds to the method
 
 	// For inside-outside.
 	Grammar      *grammar.Grammar `json:"-"`                     // the start; nil for random ones
@@ -36,7 +37,6 @@ type Options struct {
 	Vertical   int  `json:"vertical,omitzero"`   // 1 for plain labels, 2 to add the parent's, and so on
 
 	// For dmv and ccm.
-	Variant Variant `json:"variant,omitzero"` // of dmv
 	// Leaves lists, with commas, the tags or words to which dmv gives no
 	// dependents, or is NoLeaves.
 	Leaves string `json:"leaves,omitzero"`
@@ -68,7 +68,6 @@ type AdiosOptions struct {
 	Drop         float64 `json:"drop,omitzero"`         // η: a pattern ends where the odds of going on fall by this factor
 	Significance float64 `json:"significance,omitzero"` // α: the most that such a fall may owe to chance
 	Overlap      float64 `json:"overlap,omitzero"`      // ω: the share of a known class that a slot must show, to reuse it
-	Published    bool    `json:"published,omitzero"`    // leave out all that espalier adds to the method
 }
 
 // DopOptions are for the fragment grammars.

@@ -63,7 +63,7 @@ read. Ctrl-C saves a usable model, and --resume goes on from it.`,
 	addLearningFlags(command, espalier.Unsupervised, &c.options, &c.destination)
 	flags.StringVar(&c.bracketsPath, "brackets", "", "also learn from the trees in `FILE`, keeping to their phrases")
 	flags.StringVar(&c.grammarPath, "grammar", "", "inside-outside: start from the grammar in `FILE`, or from a model's")
-	flags.StringVar(&c.tracePath, "trace", "", "for methods that take --iterations: write the likelihood at each pass to `FILE`, or to standard output for -")
+	flags.StringVar(&c.tracePath, "trace", "", "write the likelihood at each pass of EM to `FILE`, or to standard output for -")
 	flags.StringVar(&c.extendPath, "extend", "", "add the text to what the `MODEL` has learned, by its method and options")
 	flags.BoolVar(&c.resume, "resume", false, "go on from the checkpoint of an unfinished run")
 	flags.DurationVar(&c.checkpointEvery, "checkpoint-every", model.DefaultCheckpointEvery, "the `TIME` between checkpoints")
@@ -164,7 +164,7 @@ func (c *induction) checkCall() error {
 	case filepath.Clean(c.tracePath) == filepath.Clean(c.destination.path):
 		return errors.New("--trace and -o name the same file")
 	case !slices.ContainsFunc(espalier.Methods(espalier.Unsupervised), func(method espalier.Method) bool {
-		return method.Name == c.options.Method && method.Takes(espalier.Iterations)
+		return method.Name == c.options.Method && method.Traced
 	}):
 		return fmt.Errorf("the method %s has no passes for --trace to list", c.options.Method)
 	}

@@ -130,31 +130,3 @@ func (s *sorter) sameStretch(a, b int32) bool {
 	}
 	return false
 }
-
-// Ranks inverts an order: it gives the place of the suffix at each start.
-func Ranks(order []int32) []int32 {
-	ranks := make([]int32, len(order))
-	for rank, start := range order {
-		ranks[start] = int32(rank)
-	}
-	return ranks
-}
-
-// LCP gives, for each suffix in order, how many symbols it shares with the one
-// before, and 0 for the first (Kasai and others 2001). A shared prefix stops short
-// of any symbol below firstWord, so one separator can end every sentence.
-func LCP(text, order []int32, firstWord int32) []int32 {
-	lengths, shared := make([]int32, len(text)), 0
-	for start, rank := range Ranks(order) {
-		if rank == 0 {
-			shared = 0
-			continue
-		}
-		own, other := text[start:], text[order[rank-1]:]
-		for shared < min(len(own), len(other)) && own[shared] == other[shared] && own[shared] >= firstWord {
-			shared++
-		}
-		lengths[rank], shared = int32(shared), max(shared-1, 0)
-	}
-	return lengths
-}

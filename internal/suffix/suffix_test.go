@@ -16,20 +16,6 @@ func checkAgainstSorting(t *testing.T, text []int32, alphabet int) {
 	if got := Sort(text, alphabet); !slices.Equal(got, want) {
 		t.Fatalf("Sort(%v) = %v, want %v", text, got, want)
 	}
-	for firstWord := range int32(2) {
-		for rank, got := range LCP(text, want, firstWord) {
-			shared := 0
-			if rank > 0 {
-				a, b := text[want[rank-1]:], text[want[rank]:]
-				for shared < min(len(a), len(b)) && a[shared] == b[shared] && a[shared] >= firstWord {
-					shared++
-				}
-			}
-			if int(got) != shared {
-				t.Fatalf("LCP(%v, %d)[%d] = %d, want %d", text, firstWord, rank, got, shared)
-			}
-		}
-	}
 }
 
 func TestEveryShortText(t *testing.T) {

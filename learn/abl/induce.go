@@ -61,7 +61,7 @@ func Extend(ctx context.Context, learned model.Model, more *lexicon.Text, option
 
 // learn starts from the known hypotheses of the text's first distinct sentences.
 func learn(ctx context.Context, text *lexicon.Text, known [][]Hypothesis, options model.Options, run model.Run) (model.Model, error) {
-	corpus, err := readable.NewCorpus(text, options.KeepCase, min(cmp.Or(options.MaxLength, DefaultMaxLength), model.MaxTokens), run)
+	corpus, err := readable.NewCorpus(text, options, DefaultMaxLength, run)
 	if err != nil {
 		return nil, err
 	}
@@ -160,11 +160,11 @@ func nameTypes(selected [][]Hypothesis, types int, run model.Run) []string {
 	}
 	switch {
 	case total == 0:
-		run.Report(model.Progress{Note: "the sentences have no parts that replace each other, so the grammar only lists them"})
+		run.Note("the sentences have no parts that replace each other, so the grammar only lists them")
 	case len(used) > mostTypes:
-		run.Report(model.Progress{Note: fmt.Sprintf("kept the commonest %d of %d types; phrases of the others are written out in the rules above them", mostTypes, len(used))})
+		run.Note("kept the commonest %d of %d types; phrases of the others are written out in the rules above them", mostTypes, len(used))
 	case 2*uses[used[0]] > total:
-		run.Report(model.Progress{Note: fmt.Sprintf("one type, X1, holds %d%% of the phrases", 100*uses[used[0]]/total)})
+		run.Note("one type, X1, holds %d%% of the phrases", 100*uses[used[0]]/total)
 	}
 	return labels
 }

@@ -22,6 +22,7 @@ func (s *Space) alignPairs(ctx context.Context, from int, run model.Run) error {
 		first, done int
 	}
 	s.aligned = from
+	stage := run.Begin("aligning", len(s.Sentences)-from)
 	err := fit.InOrder(ctx, run, chunks,
 		func() *worker { return &worker{aligner: newAligner(s.Alignment, len(index))} },
 		func(chunk int, w *worker) {
@@ -41,7 +42,7 @@ func (s *Space) alignPairs(ctx context.Context, from int, run model.Run) error {
 				newer := max(pair[0].sentence, pair[1].sentence)
 				s.OnArrival[newer] = len(s.Hypotheses[newer])
 			}
-			run.Report(model.Progress{Stage: "aligning", Done: w.done - from, Total: len(s.Sentences) - from})
+			stage.Reach(w.done - from)
 		})
 	s.renumber(len(clusters.parents), clusters.find)
 	if s.aligned < len(s.Sentences) {

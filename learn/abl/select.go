@@ -25,7 +25,7 @@ func (s *Space) Select(ctx context.Context, selection model.Selection, counts []
 	}
 
 	const chunkSentences = 256
-	selected, done := make([][]Hypothesis, len(s.Sentences)), 0
+	selected, stage := make([][]Hypothesis, len(s.Sentences)), run.Begin("selecting", len(s.Sentences))
 	err := fit.InOrder(ctx, run, (len(selected)+chunkSentences-1)/chunkSentences, func() *selector { return new(selector) },
 		func(chunk int, c *selector) {
 			for i := chunk * chunkSentences; i < min((chunk+1)*chunkSentences, len(selected)); i++ {
@@ -36,10 +36,7 @@ func (s *Space) Select(ctx context.Context, selection model.Selection, counts []
 				selected[i] = c.finish()
 			}
 		},
-		func(*selector) {
-			done = min(done+chunkSentences, len(selected))
-			run.Report(model.Progress{Stage: "selecting", Done: done, Total: len(selected)})
-		})
+		func(*selector) { stage.Add(chunkSentences) })
 	return selected, err
 }
 

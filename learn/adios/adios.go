@@ -48,13 +48,14 @@ const leastShortening = 300
 // settings are the options, with the defaults filled in.
 type settings struct {
 	model.AdiosOptions
-	seed uint64
+	Published bool
+	seed      uint64
 	// levels are the significances to converge at, in turn.
 	levels []float64
 }
 
 func newSettings(options model.Options) (settings, error) {
-	s := settings{AdiosOptions: options.AdiosOptions, seed: options.Seed}
+	s := settings{AdiosOptions: options.AdiosOptions, Published: options.Published, seed: options.Seed}
 	drop, significance := DefaultDrop, DefaultSignificance
 	switch s.Mode {
 	case "", model.AutoMode:
@@ -121,7 +122,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	if s.Mode == model.FindWords {
 		longest = math.MaxInt
 	}
-	corpus, err := readable.NewCorpus(text, options.KeepCase, cmp.Or(options.MaxLength, longest), run)
+	corpus, err := readable.NewCorpus(text, options, longest, run)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +136,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 		Join: func(graphs []*graph) model.Model { return join(corpus, graphs, s, run) },
 	}.Run(ctx, run)
 	if m, ok := learned.(*Model); ok && m.Spectrum() == nil {
-		run.Report(model.Progress{Note: "found no pattern: too little of the text repeats; more text or a higher --significance may help"})
+		run.Note("found no pattern: too little of the text repeats; more text or a higher --significance may help")
 	}
 	return learned, err
 }

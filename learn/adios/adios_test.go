@@ -38,7 +38,7 @@ func learn(t *testing.T, lines []string, options model.Options) model.Model {
 }
 
 func graphOf(lines []string) *graph {
-	return newGraph(must(readable.NewCorpus(textOf(lines), false, math.MaxInt, model.Run{})))
+	return newGraph(must(readable.NewCorpus(textOf(lines), model.Options{}, math.MaxInt, model.Run{})))
 }
 
 func accepts(m model.Model, line string) bool {

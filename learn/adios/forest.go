@@ -64,8 +64,7 @@ type voice struct {
 func foldAll(voices []voice, seed uint64, run model.Run) {
 	each := func(voices []voice, fold func(rank int, v *voice)) {
 		// It is never cancelled, since a checkpoint needs it too, and so it cannot fail.
-		_ = fit.InOrder(context.Background(), run, len(voices), func() any { return nil },
-			func(rank int, _ any) { fold(rank, &voices[rank]) }, func(any) {})
+		_ = fit.Each(context.Background(), run, len(voices), func(rank int) { fold(rank, &voices[rank]) })
 		slices.SortStableFunc(voices, func(a, b voice) int { return cmp.Compare(a.nats, b.nats) })
 	}
 	each(voices, func(_ int, v *voice) {

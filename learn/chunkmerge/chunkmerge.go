@@ -7,9 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/learn/distributional"
@@ -21,7 +19,7 @@ import (
 
 // Induce learns a grammar from a text.
 func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
-	corpus, err := readable.NewCorpus(text, options.KeepCase, min(cmp.Or(options.MaxLength, model.MaxTokens), model.MaxTokens), run)
+	corpus, err := readable.NewCorpus(text, options, model.MaxTokens, run)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +33,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 	if g, err = shortest(ctx, g, searches(text.Tokens(), options.Effort), run); err != nil {
 		return nil, errors.Join(err, g.SaveUnfinished(corpus, run))
 	}
-	run.Report(model.Progress{Note: fmt.Sprintf("the description has %.0f bits; a list of the sentences has %.0f", g.Bits(), listed)})
+	run.Note("the description has %.0f bits; a list of the sentences has %.0f", g.Bits(), listed)
 	return g.Model(corpus)
 }
 
@@ -54,16 +52,13 @@ func searches(tokens int, effort model.Effort) int {
 // shortest searches by the first few strategies, side by side. If it is cancelled,
 // it returns the best grammar so far with the error.
 func shortest(ctx context.Context, start *mdl.Grammar, searches int, run model.Run) (*mdl.Grammar, error) {
-	var reporting sync.Mutex
-	rounds := 0
-	roundDone := func() {
-		reporting.Lock()
-		defer reporting.Unlock()
-		rounds++
-		run.Report(model.Progress{Stage: "chunking and merging", Done: rounds})
+	results, jobs := slices.Repeat([]*mdl.Grammar{start}, searches), make([]fit.Job, searches)
+	for i := range jobs {
+		jobs[i] = fit.Job{Cost: 1, Work: func(proceed func(float64) bool) {
+			results[i] = strategies[i].shorten(ctx, start.Clone(), func(share float64) { proceed(share) })
+			proceed(1)
+		}}
 	}
-	results := slices.Repeat([]*mdl.Grammar{start}, searches)
-	err := fit.InOrder(ctx, run, searches, func() any { return nil },
-		func(search int, _ any) { results[search] = strategies[search].shorten(ctx, start.Clone(), roundDone) }, func(any) {})
+	err := fit.RunAll(ctx, run, "chunking and merging", jobs)
 	return slices.MinFunc(results, func(a, b *mdl.Grammar) int { return cmp.Compare(a.Bits(), b.Bits()) }), err
 }

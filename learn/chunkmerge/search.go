@@ -42,11 +42,12 @@ const (
 )
 
 // shorten changes g, and returns the shortest grammar that it has come upon, even if
-// ctx is cancelled.
-func (how strategy) shorten(ctx context.Context, g *mdl.Grammar, roundDone func()) *mdl.Grammar {
+// ctx is cancelled. After each round it reports a guess at the share that it has done.
+func (how strategy) shorten(ctx context.Context, g *mdl.Grammar, report func(share float64)) *mdl.Grammar {
+	const careful = 0.2
 	var s survey
 	var best *mdl.Grammar
-	for gambles := 0; s.symbolsRead < carefulSymbols; roundDone() {
+	for gambles := 0; s.symbolsRead < carefulSymbols; report(careful * min(float64(s.symbolsRead)/carefulSymbols, 1)) {
 		merges, chunks := s.take(g)
 		if how.advance(ctx, g, merges, chunks) {
 			continue
@@ -60,10 +61,11 @@ func (how strategy) shorten(ctx context.Context, g *mdl.Grammar, roundDone func(
 		g.TryUnion(slices.MaxFunc(merges, func(a, b step) int { return cmp.Compare(a.sureness(), b.sureness()) }).sequences...)
 		g.Commit()
 	}
-	for before := math.Inf(1); g.Bits() < (1-leastProgress)*before && ctx.Err() == nil; roundDone() {
+	for before := math.Inf(1); g.Bits() < (1-leastProgress)*before && ctx.Err() == nil; {
 		before = g.Bits()
 		merges, chunks := s.take(g)
 		hasty.advance(ctx, g, merges, chunks)
+		report(careful + (1-careful)*math.Sqrt(leastProgress/max(1-g.Bits()/before, leastProgress)))
 	}
 	if best != nil && best.Bits() < g.Bits() {
 		return best

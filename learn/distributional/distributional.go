@@ -20,7 +20,7 @@ import (
 
 // Induce learns a grammar from a text.
 func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
-	corpus, err := readable.NewCorpus(text, options.KeepCase, min(cmp.Or(options.MaxLength, model.MaxTokens), model.MaxTokens), run)
+	corpus, err := readable.NewCorpus(text, options, model.MaxTokens, run)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func Learn(ctx context.Context, text *lexicon.Text, corpus *readable.Corpus, opt
 		addClasses(g, corpus, tagger)
 	}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
-	round := 0
+	round, stage := 0, run.Begin("clustering", mostRounds)
 	for bar := 1.0; round < mostRounds && bar >= lowestBar; {
 		if err := ctx.Err(); err != nil {
 			return nil, errors.Join(err, g.SaveUnfinished(corpus, run))
@@ -62,10 +62,10 @@ func Learn(ctx context.Context, text *lexicon.Text, corpus *readable.Corpus, opt
 		} else {
 			bar /= 2
 		}
-		run.Report(model.Progress{Stage: "clustering", Done: round, Total: mostRounds})
+		stage.Reach(round)
 	}
 	if round == 0 {
-		run.Report(model.Progress{Note: "no cluster of sequences looks like a phrase; the text may be too small"})
+		run.Note("no cluster of sequences looks like a phrase; the text may be too small")
 	}
 	return g, nil
 }

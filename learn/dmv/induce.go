@@ -9,7 +9,7 @@ package dmv
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/espalier-nlp/espalier/learn/neural"
 	"github.com/espalier-nlp/espalier/learn/tagging"
@@ -24,18 +24,15 @@ const (
 	byValence      = 2.0 / 3
 )
 
-// Induce learns the variant that the options name.
+// Induce learns the strongest variant, or the published one.
 func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
-	switch options.Variant {
-	case "", model.Strongest:
+	switch {
+	case !options.Published:
 		return induceStrongest(ctx, text, options, run)
-	case model.Published:
-		if options.Leaves != "" || options.Members != 0 || options.Direction != "" {
-			return nil, fmt.Errorf("--variant %s takes no --leaves, --members or --direction", model.Published)
-		}
-		return inducePlain(ctx, text, Form{}, options, run)
+	case options.Leaves != "" || options.Members != 0 || options.Direction != "":
+		return nil, errors.New("--published takes no --leaves, --members or --direction")
 	}
-	return nil, fmt.Errorf("there is no variant %q", options.Variant)
+	return inducePlain(ctx, text, Form{}, options, run)
 }
 
 // InduceStopless learns the model over word classes that came before the DMV, after

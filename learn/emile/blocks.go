@@ -27,6 +27,7 @@ func (m *matrix) blocks(ctx context.Context, run model.Run) ([]block, error) {
 	var blocks []block
 	covered, tried := make([]bool, len(m.rows)), map[yield.Hash]bool{}
 	hits := tally{counts: make([]int32, max(len(m.rows), len(m.columns)))}
+	stage := run.Begin("finding types", len(m.rows)-1)
 	for seed := emptyContext + 1; seed < len(m.rows); seed++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -43,7 +44,7 @@ func (m *matrix) blocks(ctx context.Context, run model.Run) ([]block, error) {
 		if len(b.expressions) > 1 {
 			blocks = append(blocks, b)
 		}
-		run.Report(model.Progress{Stage: "finding types", Done: seed, Total: len(m.rows) - 1})
+		stage.Reach(seed)
 	}
 	slices.SortStableFunc(blocks, func(a, b block) int { return cmp.Compare(b.cells(), a.cells()) })
 	return blocks, nil

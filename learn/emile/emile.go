@@ -19,7 +19,7 @@ import (
 
 // Induce learns a grammar from a text.
 func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run model.Run) (model.Model, error) {
-	corpus, err := readable.NewCorpus(text, options.KeepCase, min(cmp.Or(options.MaxLength, model.MaxTokens), model.MaxTokens), run)
+	corpus, err := readable.NewCorpus(text, options, model.MaxTokens, run)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 		return nil, err
 	}
 	if len(blocks) == 0 {
-		run.Report(model.Progress{Note: "no two sentences differ in just one short part, so the grammar only lists them"})
+		run.Note("no two sentences differ in just one short part, so the grammar only lists them")
 	}
 	types, builder := newTyping(m, blocks), readable.NewBuilder(corpus)
 	var frames yield.Frames

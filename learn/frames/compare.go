@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/espalier-nlp/espalier/internal/fit"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -56,7 +57,7 @@ func Compare(ctx context.Context, train, test []Entry, left string, options mode
 	train, test = withoutLong(trainLefts[left]), withoutLong(testLefts[left])
 	switch c.Train, c.Test, c.TooLong = len(train), len(test), len(testLefts[left])-len(test); {
 	case len(train) == 0:
-		return nil, fmt.Errorf("no training entry has the left side %q; the commonest are %s", left, strings.Join(commonest(leftCounts(trainLefts), 8), ", "))
+		return nil, fmt.Errorf("no training entry has the left side %q; the commonest are %s", left, strings.Join(lists.Commonest(leftCounts(trainLefts), 8), ", "))
 	case len(test) == 0:
 		return nil, fmt.Errorf("no test entry has the left side %q", left)
 	}
@@ -96,7 +97,7 @@ func clauseLabel(entries []Entry) string {
 			types[entry.Left]++
 		}
 	}
-	for _, label := range append([]string{"S", "VERB"}, commonest(types, 1)...) {
+	for _, label := range append([]string{"S", "VERB"}, lists.Commonest(types, 1)...) {
 		if types[label] > 0 {
 			return label
 		}
@@ -170,7 +171,7 @@ func sit(ctx context.Context, exams []exam, run model.Run) ([][]result, error) {
 		results []result
 		err     error
 	}
-	results, done := make([][]result, len(exams)), 0
+	results, stage := make([][]result, len(exams)), run.Begin("comparing", len(exams)*len(families))
 	var failure error
 	err := fit.InOrder(ctx, run, len(exams)*len(families), func() *job { return new(job) },
 		func(chunk int, j *job) {
@@ -178,8 +179,8 @@ func sit(ctx context.Context, exams []exam, run model.Run) ([][]result, error) {
 			j.results, j.err = exams[j.exam].take(ctx, families[chunk%len(families)])
 		},
 		func(j *job) {
-			results[j.exam], failure, done = append(results[j.exam], j.results...), cmp.Or(failure, j.err), done+1
-			run.Report(model.Progress{Stage: "comparing", Done: done, Total: len(exams) * len(families)})
+			results[j.exam], failure = append(results[j.exam], j.results...), cmp.Or(failure, j.err)
+			stage.Add(1)
 		})
 	return results, cmp.Or(err, failure)
 }

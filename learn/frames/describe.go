@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -89,8 +90,8 @@ func (m *Model) Describe() (d model.Description) {
 			words[o.word] += o.count
 			counts[o.frame] += o.count
 		}
-		category := model.Category{Label: l.label, Phrasal: true, Share: l.tokens / m.tokens, Examples: commonest(words, mostWords)}
-		for _, frame := range commonest(counts, mostFrames) {
+		category := model.Category{Label: l.label, Phrasal: true, Share: l.tokens / m.tokens, Examples: lists.Commonest(words, mostWords)}
+		for _, frame := range lists.Commonest(counts, mostFrames) {
 			category.Rules = append(category.Rules, model.Rule{Children: strings.Fields(l.alphabet.decode(frame)), Probability: counts[frame] / l.tokens})
 		}
 		d.Categories = append(d.Categories, category)

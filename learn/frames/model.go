@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/espalier-nlp/espalier/internal/fit"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -90,26 +91,22 @@ func Train(ctx context.Context, x *Extractor, material *Material, run model.Run)
 		return nil, errors.New("there are no frames to learn from")
 	}
 	if skipped > 0 {
-		run.Report(model.Progress{Note: fmt.Sprintf("entries left out for having over %d dependents: %d", MaxDependents, skipped)})
+		run.Note("entries left out for having over %d dependents: %d", MaxDependents, skipped)
 	}
 
-	labels, total := commonest(sizes, len(sizes)), 0
+	labels, total := lists.Commonest(sizes, len(sizes)), 0
 	for _, size := range sizes {
 		total += int(size)
 	}
-	var lefts []*left
-	done := 0
-	// Learning fails only when ctx is cancelled, which InOrder reports.
-	err := fit.InOrder(ctx, run, len(labels), func() *left { return new(left) },
-		func(chunk int, l *left) {
-			l.label = labels[chunk]
-			a := alphabetOf(seen[l.label], counted[l.label])
-			l.learned, _ = learn(ctx, a, newSample(a, seen[l.label], counted[l.label]), x.options.Effort)
-		},
-		func(l *left) {
-			lefts, done = append(lefts, new(*l)), done+int(sizes[l.label])
-			run.Report(model.Progress{Stage: "frames", Done: done, Total: total})
-		})
+	lefts, stage := make([]*left, len(labels)), run.Begin("frames", total)
+	// Learning fails only when ctx is cancelled, which Each reports.
+	err := fit.Each(ctx, run, len(labels), func(i int) {
+		l := &left{label: labels[i]}
+		a := alphabetOf(seen[l.label], counted[l.label])
+		l.learned, _ = learn(ctx, a, newSample(a, seen[l.label], counted[l.label]), x.options.Effort)
+		lefts[i] = l
+		stage.Add(int(sizes[l.label]))
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -3,11 +3,12 @@ package frames
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"math"
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // Inside the package a frame is a string of one byte for each label.
@@ -49,15 +50,7 @@ func alphabetOf(entries ...[]Entry) *alphabet {
 	}
 	delete(counts, Blank)
 	delete(counts, UnknownLabel)
-	return newAlphabet(commonest(counts, maxLabels))
-}
-
-// commonest returns up to so many keys, by falling count.
-func commonest(counts map[string]float64, most int) []string {
-	keys := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b))
-	})
-	return keys[:min(len(keys), most)]
+	return newAlphabet(lists.Commonest(counts, maxLabels))
 }
 
 func (a *alphabet) size() int { return len(a.labels) }

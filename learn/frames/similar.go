@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/espalier-nlp/espalier/internal/fit"
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -49,7 +50,7 @@ func (m *Model) Similar(ctx context.Context, word, leftLabel string, most int, r
 	for _, frame := range l.frames {
 		byFrame[frame] = s.word(spelled).probability(frame)
 	}
-	frames := commonest(byFrame, compared)
+	frames := lists.Commonest(byFrame, compared)
 	own := s.word(spelled).probabilities(frames)
 	others := slices.DeleteFunc(slices.Collect(l.tally.byWord()), func(t tally) bool { return t[0].word == spelled })
 	chunks := slices.Collect(slices.Chunk(others, wordsPerChunk))

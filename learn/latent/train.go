@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/learn/latent/guide"
 	"github.com/espalier-nlp/espalier/learn/treebank"
 	"github.com/espalier-nlp/espalier/model"
@@ -54,22 +55,22 @@ func Train(ctx context.Context, bank treebank.Treebank, options model.Options, r
 	})
 	m.grammars, m.networks = make([]*grammar, p.grammars), make([]*guide.Network, p.networks)
 
-	var jobs []job
+	var jobs []fit.Job
 	for i := range m.networks {
 		// A grammar takes about as long as this many epochs of a network 64 wide.
 		const grammarEpochs = 3
 		epochs := p.epochsOver(material.words)
-		jobs = append(jobs, job{float64(epochs*p.width*p.width) / (grammarEpochs * 64 * 64), func(proceed func(float64) bool) {
+		jobs = append(jobs, fit.Job{Cost: float64(epochs*p.width*p.width) / (grammarEpochs * 64 * 64), Work: func(proceed func(float64) bool) {
 			m.networks[i] = guide.Learn(m.shape(), material.examples, epochs, rand.New(rand.NewPCG(options.Seed, uint64(2*i))), proceed)
 		}})
 	}
 	for i := range m.grammars {
-		jobs = append(jobs, job{1, func(proceed func(float64) bool) {
+		jobs = append(jobs, fit.Job{Cost: 1, Work: func(proceed func(float64) bool) {
 			m.grammars[i] = refine(material, rand.New(rand.NewPCG(options.Seed, uint64(2*i+1))), proceed)
 		}})
 	}
-	jobs = append(jobs, job{0, func(func(float64) bool) { m.Summary = treebank.Summarize(bank) }})
-	if err := runAll(ctx, run, jobs); err != nil {
+	jobs = append(jobs, fit.Job{Work: func(func(float64) bool) { m.Summary = treebank.Summarize(bank) }})
+	if err := fit.RunAll(ctx, run, "learning", jobs); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -1,9 +1,10 @@
 package readable
 
 import (
-	"fmt"
+	"slices"
 	"sync"
 
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/learn/neural"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/model"
@@ -18,31 +19,32 @@ type Corpus struct {
 	isHeadLast func() bool
 }
 
-// NewCorpus numbers the words of a text, commonest first. It leaves out the
-// sentences of more than longest tokens, with a note, and fails if that is all of them.
-func NewCorpus(text *lexicon.Text, keepCase bool, longest int, run model.Run) (*Corpus, error) {
-	c := &Corpus{Lexicon: lexicon.New(text, lexicon.Options{KeepCase: keepCase, PlainPunctuation: true}, 0)}
+// NewCorpus numbers the words of a text, commonest first. It keeps the sentences within
+// the options' length or, if they give none, of at most usual tokens.
+func NewCorpus(text *lexicon.Text, options model.Options, usual int, run model.Run) (*Corpus, error) {
+	longest, err := options.Longest(usual, max(usual, model.MaxTokens))
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := fit.ShortEnough(text, longest, run)
+	if err != nil {
+		return nil, err
+	}
+	c := &Corpus{Lexicon: lexicon.New(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: true}, 0)}
 	c.isHeadLast = sync.OnceValue(func() bool {
-		return neural.GuessDirection(text, lexicon.Options{KeepCase: keepCase}) == model.HeadLast
+		return neural.GuessDirection(text, lexicon.Options{KeepCase: options.KeepCase}) == model.HeadLast
 	})
 	wordOf := make([]int32, len(text.Forms()))
 	for form := range wordOf {
 		wordOf[form] = c.Lexicon.Look(text.Forms()[form : form+1])[0].Word
 	}
 	words := make([]int32, 0, text.Tokens())
-	for i := range text.Len() {
-		if forms, start := text.Sentence(i), len(words); len(forms) <= longest {
-			for _, form := range forms {
-				words = append(words, wordOf[form])
-			}
-			c.Sentences = append(c.Sentences, words[start:len(words):len(words)])
+	for _, i := range chosen {
+		start := len(words)
+		for _, form := range text.Sentence(int(i)) {
+			words = append(words, wordOf[form])
 		}
-	}
-	if len(c.Sentences) == 0 {
-		return nil, fmt.Errorf("every sentence has more than %d tokens; split the text into shorter ones, or raise --max-length", longest)
-	}
-	if left := text.Len() - len(c.Sentences); left > 0 {
-		run.Report(model.Progress{Note: fmt.Sprintf("left out %d of %d sentences, for having more than %d tokens", left, text.Len(), longest)})
+		c.Sentences = append(c.Sentences, slices.Clip(words[start:]))
 	}
 	return c, nil
 }

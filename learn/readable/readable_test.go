@@ -22,7 +22,7 @@ func textOf(lines ...string) *lexicon.Text {
 // pets builds one grammar from trees or from rules, and takes it through an archive.
 func pets(t *testing.T, fromTrees bool) (*Model, model.Archive) {
 	t.Helper()
-	corpus, err := NewCorpus(textOf("the cat runs", "The cat runs", "the dog sleeps"), false, 10, model.Run{})
+	corpus, err := NewCorpus(textOf("the cat runs", "The cat runs", "the dog sleeps"), model.Options{}, 10, model.Run{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,11 +101,11 @@ func TestDamagedArchivesAreRefused(t *testing.T) {
 
 func TestLongSentencesAreLeftOut(t *testing.T) {
 	text, note := textOf("a b c", "a b"), ""
-	corpus, err := NewCorpus(text, false, 2, model.Run{Progress: func(p model.Progress) { note = p.Note }})
+	corpus, err := NewCorpus(text, model.Options{}, 2, model.Run{Progress: func(p model.Progress) { note = p.Note }})
 	if err != nil || len(corpus.Sentences) != 1 || !strings.Contains(note, "1 of 2") {
 		t.Errorf("%v, %v, %q", corpus, err, note)
 	}
-	if _, err := NewCorpus(text, false, 1, model.Run{}); err == nil {
+	if _, err := NewCorpus(text, model.Options{}, 1, model.Run{}); err == nil {
 		t.Error("a corpus without sentences was made")
 	}
 }

@@ -1,10 +1,10 @@
 package treebank
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/espalier-nlp/espalier/internal/lists"
 	"github.com/espalier-nlp/espalier/lexicon"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -81,7 +81,7 @@ func (t tagWeights) total() (sum float64) {
 }
 
 func (t tagWeights) commonest() string {
-	return slices.MaxFunc(slices.Sorted(maps.Keys(t)), func(a, b string) int { return cmp.Compare(t[a], t[b]) })
+	return lists.Commonest(t, 1)[0]
 }
 
 // smoothed gives the shares of the tags, as if so many more occurrences had

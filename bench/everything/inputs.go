@@ -22,6 +22,8 @@ func (b *bench) inputPath(name string, size int) string {
 	return filepath.Join(b.folder, fmt.Sprintf("%s-%d", name, size))
 }
 
+func (b *bench) rulesPath() string { return filepath.Join(b.folder, "rules") }
+
 // prepareInputs streams, since a child's peak memory is at least its parent's.
 func (b *bench) prepareInputs(ctx context.Context) error {
 	if err := os.MkdirAll(b.folder, 0o755); err != nil {
@@ -43,7 +45,7 @@ func (b *bench) prepareInputs(ctx context.Context) error {
 			}
 		}
 	}
-	return b.findWord(ctx)
+	return errors.Join(os.WriteFile(b.rulesPath(), []byte("* left\n"), 0o600), b.findWord(ctx))
 }
 
 func copySentences(to, from string, skip, count int) error {
@@ -75,7 +77,7 @@ func copySentences(to, from string, skip, count int) error {
 // findWord looks in the smallest input, so that every model knows the word.
 func (b *bench) findWord(ctx context.Context) error {
 	path := filepath.Join(b.folder, "frame")
-	if _, err := runProcess(ctx, commandLine, threads, path, "frames", "list", b.inputPath("trees", b.sizes[0]), "--top", "1"); err != nil {
+	if _, err := runProcess(ctx, commandLine, threads, path, "frames", "list", b.inputPath("heads", b.sizes[0]), "--top", "1"); err != nil {
 		return err
 	}
 	table, err := os.ReadFile(path)
@@ -113,6 +115,8 @@ func (b *bench) valueOf(ctx context.Context, placeholder string, t trial) (value
 		return strconv.Itoa(t.size)
 	case "tenth":
 		return strconv.Itoa(tenth(t.size))
+	case "rules":
+		return b.rulesPath()
 	case "word":
 		return b.word
 	case "out":

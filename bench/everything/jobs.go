@@ -24,7 +24,8 @@ type job struct {
 	// command is the call of espalier, in which these stand for arguments:
 	//
 	//	{text} {trees} {heads}  the first sentences of the treebank, as many as the size
-	//	{new} {new-trees}       a tenth as many others
+	//	{new} {new-trees} …     a tenth as many others
+	//	{rules}                 head rules that fit any trees
 	//	{size} {tenth}          those two numbers
 	//	{word}                  the head of the commonest frame
 	//	{out} {spare}           the job's output, where that is not standard output; a file to ignore
@@ -69,7 +70,11 @@ func jobsOf(method espalier.Method) (jobs []job) {
 	case espalier.Unsupervised:
 		jobs = []job{{source, "induce {text} -o {out} --method " + method.Name, learnBy(espalier.Induce), (*client).learn}}
 	case espalier.Supervised:
-		jobs = []job{{source, "train {trees} -o {out} --method " + method.Name, learnBy(espalier.Train), (*client).learn}}
+		treebank := "{trees}"
+		if method.Takes(espalier.HeadRules) { // which may not fit the trees
+			treebank = "{heads}"
+		}
+		jobs = []job{{source, "train " + treebank + " -o {out} --method " + method.Name, learnBy(espalier.Train), (*client).learn}}
 	case espalier.Written: // it would reject new text at the first unknown word
 		source, input = "pcfg export", "{:grammar generate a tenth}"
 		jobs = []job{{name: "grammar generate a tenth", command: "generate {^pcfg export} -n {tenth}"}}
@@ -97,7 +102,8 @@ func jobsOf(method espalier.Method) (jobs []job) {
 var otherJobs = []job{
 	{name: "pcfg parse --nbest", command: "parse {^pcfg train} {new} --nbest 10"},
 	{name: "pcfg parse --count", command: "parse {^pcfg train} {new} --count"},
-	{name: "pcfg parse --rerank", command: "parse {^pcfg train} {new} --rerank {^frames train}"},
+	{name: "frames train --heads", command: "train {new-trees} --method frames --heads {rules} -o {out}"},
+	{name: "pcfg parse --rerank", command: "parse {^pcfg train} {new} --rerank {^frames train --heads}"},
 	{name: "pcfg score --per-word", command: "score {^pcfg train} {new} --per-word"},
 	{name: "pcfg generate --all", command: "generate {^pcfg train} --all -n {size}"},
 	{name: "pcfg export --cnf", command: "export {:pcfg train} --cnf"},
@@ -123,10 +129,10 @@ var otherJobs = []job{
 	{name: "draw pattern", command: "draw pattern {:pcfg train}"},
 	{name: "draw growth", command: "draw growth {:pcfg train}"},
 	{name: "draw curve", command: "draw curve {:induce --trace}"},
-	{name: "frames list", command: "frames list {trees}"},
+	{name: "frames list", command: "frames list {heads}"},
 	{name: "frames predict", command: "frames predict {:frames train} {word}"},
 	{name: "frames similar", command: "frames similar {:frames train} {word}"},
-	{name: "frames compare", command: "frames compare {trees} {new-trees}"},
+	{name: "frames compare", command: "frames compare {heads} {new-heads}"},
 	{name: "spectra", command: "spectra {:adios induce}"},
 	{name: "merge", command: "merge {:neural induce} {^neural induce} -o {out}", library: merge},
 	{name: "slurm", command: "slurm --shards 2 --dry-run --dir {spare} -- induce {text} -o {out}"},

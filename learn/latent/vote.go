@@ -56,9 +56,17 @@ func (v *vote) prepare() {
 	blocks := simd.Blocks(v.blocks.Values)
 	v.inside, v.outside, v.contracted = blocks[:items], blocks[items:2*items], blocks[2*items:]
 	for i, e := range v.edges {
-		// At full strength the guide would drown the grammars.
-		v.priors[i] = math.Log(e.factor * math.Sqrt(e.guided))
+		v.priors[i] = math.Log(e.factor * v.temper(e.guided))
 	}
+}
+
+// temper weakens a probability of the guide's. One network is too sure of itself, and
+// would drown the grammars; the mean of several is not.
+func (m *Model) temper(guided float64) float64 {
+	if len(m.networks) == 1 {
+		return math.Sqrt(guided)
+	}
+	return guided
 }
 
 func (v *vote) findBest() {

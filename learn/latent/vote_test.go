@@ -37,7 +37,7 @@ func (v *vote) list(g *grammar, at int32) (trees []listed) {
 				for parent := range whole.inside {
 					for x, leftInside := range left.inside {
 						for y, rightInside := range right.inside {
-							whole.inside[parent] += float64(weight(x, y, parent)) * leftInside * rightInside * e.factor * math.Sqrt(e.guided)
+							whole.inside[parent] += float64(weight(x, y, parent)) * leftInside * rightInside * e.factor * v.temper(e.guided)
 						}
 					}
 				}

@@ -95,7 +95,7 @@ func (p *pruned) expand() bool {
 	n := len(p.tokens)
 	p.cellAt = lists.Zeroed(p.cellAt, n*(n+1))
 	p.cells, p.edges = p.cells[:0], p.edges[:0]
-	p.items, p.order = append(p.items[:0], item{}, item{Span: tree.Span{End: n}, mass: 1}), p.order[:0]
+	p.items, p.order = append(p.items[:0], item{}, item{End: n, mass: 1}), p.order[:0]
 	p.addEdges(topItem)
 	for width := n; width > 0; width-- {
 		for start := 0; start+width <= n; start++ {

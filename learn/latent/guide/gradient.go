@@ -1,6 +1,8 @@
 package guide
 
 import (
+	"slices"
+
 	"github.com/espalier-nlp/espalier/chart/span"
 	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/tree"
@@ -140,7 +142,7 @@ func (b *backward) recurBack(layer, direction int) {
 	gates, cells, states := half(b.gates[layer], direction), half(b.cells[layer], direction), half(b.states[layer], direction)
 	adjoints, transposed := half(b.words, direction), b.transpose(b.recurrent[layer][direction])
 	b.carry.Reshape(len(b.batch), b.Width)
-	for number := len(b.batch[0]) - 1; number >= 0; number-- {
+	for number := range slices.Backward(b.batch[0]) {
 		s := b.step(direction, number)
 		for word := range s.words {
 			row := s.first + word

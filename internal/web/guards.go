@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// The limits, which docs/workbench.md lists.
+// The limits, which docs/limits.md lists.
 const (
 	maxQueryBytes = 1 << 20
 	maxTextBytes  = 16 << 20 // to learn from: several long novels

@@ -37,6 +37,18 @@ type Ranker interface {
 	Parses(tokens []string) iter.Seq[Parse]
 }
 
+// Revised yields what revise makes of each parse of a sentence, for a Ranker that is
+// built on another.
+func Revised(parses iter.Seq[Parse], tokens []string, revise func(Parse, []string) Parse) iter.Seq[Parse] {
+	return func(yield func(Parse) bool) {
+		for parse := range parses {
+			if !yield(revise(parse, tokens)) {
+				return
+			}
+		}
+	}
+}
+
 // Counter counts the trees of a sentence.
 type Counter interface {
 	// Count is zero for a rejected sentence. It fails if the sentence, or its

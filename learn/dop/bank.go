@@ -2,9 +2,9 @@ package dop
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/espalier-nlp/espalier/chart/tsg"
+	"github.com/espalier-nlp/espalier/learn/treebank"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -20,7 +20,7 @@ type bank struct {
 // remember the last sisters before them. If rules are kept whole, the links are
 // bound, and remember the whole rule. So is a word without a tag.
 type binarizer struct {
-	horizontal, vertical int
+	treebank.Markovization
 
 	bank     bank
 	subtrees tsg.Tally
@@ -33,14 +33,14 @@ type binarizer struct {
 type symbolKey struct {
 	label              string
 	hidden, bare       bool
-	tag                bool   // set only where phrases have ancestors; else a label is one symbol
-	ancestors, sisters string // labels, each after a NUL
+	tag                bool // set only where phrases have ancestors; else a label is one symbol
+	ancestors, sisters treebank.Context
 	// What a bound symbol always has under it: a word, or the rest of a rule.
 	below [2]int32
 }
 
-func newBinarizer(horizontal, vertical int) *binarizer {
-	b := &binarizer{horizontal: horizontal, vertical: vertical, symbols: map[symbolKey]int32{}, coarse: map[symbolKey]int32{}, rules: map[tsg.Rule]int32{}}
+func newBinarizer(memory treebank.Markovization) *binarizer {
+	b := &binarizer{Markovization: memory, symbols: map[symbolKey]int32{}, coarse: map[symbolKey]int32{}, rules: map[tsg.Rule]int32{}}
 	b.bank.Symbols = []tsg.Symbol{tsg.Start: {Hidden: true}}
 	return b
 }
@@ -58,8 +58,8 @@ func (b *binarizer) symbol(key symbolKey) int32 {
 	b.symbols[key] = symbol
 	b.bank.Symbols = append(b.bank.Symbols, tsg.Symbol{
 		Label: key.label, Hidden: key.hidden, Coarse: b.coarse[plain],
-		Context: strings.ReplaceAll(key.ancestors, "\x00", "^") + strings.ReplaceAll(key.sisters, "\x00", "/"),
-		Bound:   key.bare || key.hidden && b.horizontal == model.WholeRules,
+		Context: key.ancestors.Spell("^") + key.sisters.Spell("/"),
+		Bound:   key.bare || key.hidden && b.Horizontal == model.WholeRules,
 	})
 	return symbol
 }
@@ -100,14 +100,13 @@ func (b *binarizer) addBelow(node *tree.Node, ancestors []string, words *[]int32
 	key := symbolKey{label: node.Label}
 	if node.IsWord() {
 		word := (*words)[0]
-		key.tag = b.vertical > 1
+		key.tag = b.Vertical > 1
 		if *words = (*words)[1:]; node.Label == "" {
 			key.bare, key.below[0] = true, word
 		}
 		return b.count(tsg.Rule{Parent: b.symbol(key), Left: tsg.None, Right: tsg.None}, word, tsg.Site)
 	}
-	ancestors = ancestors[:min(len(ancestors), b.vertical-1)]
-	key.ancestors, ancestors = joinLabels(ancestors), append([]string{node.Label}, ancestors...)
+	key.ancestors, ancestors = b.Descend(node.Label, ancestors)
 	children, labels := make([]int32, len(node.Children)), make([]string, len(node.Children))
 	for i, child := range node.Children {
 		children[i], labels[i] = b.addBelow(child, ancestors, words), child.Label
@@ -117,18 +116,14 @@ func (b *binarizer) addBelow(node *tree.Node, ancestors []string, words *[]int32
 	}
 	rest := children[len(children)-1]
 	for i, child := range slices.Backward(children[1 : len(children)-1]) {
-		link, done := key, i+1
-		if link.hidden = true; b.horizontal == model.WholeRules {
-			link.sisters, link.below = joinLabels(labels[:done]), [2]int32{b.rootOf(child), b.rootOf(rest)}
-		} else {
-			link.sisters = joinLabels(labels[max(0, done-b.horizontal):done])
+		link := key
+		if link.hidden, link.sisters = true, b.Sisters(labels[:i+1]); b.Horizontal == model.WholeRules {
+			link.below = [2]int32{b.rootOf(child), b.rootOf(rest)}
 		}
 		rest = b.join(link, child, rest)
 	}
 	return b.join(key, children[0], rest)
 }
-
-func joinLabels(labels []string) string { return strings.Join(append([]string{""}, labels...), "\x00") }
 
 func (b *binarizer) finish() *bank {
 	b.bank.Pieces, b.bank.Counts = b.subtrees.Pieces, b.subtrees.Counts

@@ -73,12 +73,12 @@ func train(ctx context.Context, trees treebank.Treebank, options model.Options, 
 	if len(trees.Trees) == 0 {
 		return nil, treebank.ErrNoTrees
 	}
-	horizontal, vertical, err := treebank.Markovization(options)
+	memory, err := treebank.NewMarkovization(options)
 	if err != nil {
 		return nil, err
 	}
 	vocabulary, entries := treebank.LearnVocabulary(trees, options.KeepCase)
-	words, binarizer := newWords(vocabulary), newBinarizer(horizontal, vertical)
+	words, binarizer := newWords(vocabulary), newBinarizer(memory)
 	for _, root := range trees.Trees {
 		if err := ctx.Err(); err != nil {
 			return nil, err

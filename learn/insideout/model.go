@@ -43,13 +43,7 @@ func (m *Model) Parse(tokens []string) model.Parse {
 
 // Parses yields the grammar's trees, best first, or else one fallback.
 func (m *Model) Parses(tokens []string) iter.Seq[model.Parse] {
-	return func(yield func(model.Parse) bool) {
-		for parse := range m.Parser.Parses(tokens) {
-			if !yield(m.orInPieces(parse, tokens)) {
-				return
-			}
-		}
-	}
+	return model.Revised(m.Parser.Parses(tokens), tokens, m.orInPieces)
 }
 
 func (m *Model) orInPieces(parse model.Parse, tokens []string) model.Parse {

@@ -20,13 +20,7 @@ func (m *Model) Parse(tokens []string) model.Parse {
 
 // Parses yields the grammar's trees, best first, or else one fallback.
 func (m *Model) Parses(tokens []string) iter.Seq[model.Parse] {
-	return func(yield func(model.Parse) bool) {
-		for parse := range m.Parser.Parses(tokens) {
-			if !yield(m.orFallback(parse, tokens)) {
-				return
-			}
-		}
-	}
+	return model.Revised(m.Parser.Parses(tokens), tokens, m.orFallback)
 }
 
 // orFallback lets an unknown word join an open class. If there is still no tree, it

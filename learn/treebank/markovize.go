@@ -2,7 +2,6 @@ package treebank
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/model"
@@ -21,14 +20,10 @@ type origin struct {
 	Hidden bool   `json:"hidden,omitzero"` // trees have its children in its place
 }
 
-// markovizer counts the rules of trees, after Klein and Manning 2003, "Accurate
-// Unlexicalized Parsing". A label takes vertical-1 ancestors. A long rule becomes
-// a chain, whose links remember the parent and the last horizontal children:
-//
-//	A -> B @A/B    @A/B -> C @A/C    @A/C -> D E
+// markovizer counts the rules of trees.
 type markovizer struct {
 	grammar.Builder
-	horizontal, vertical int
+	Markovization
 
 	origins []origin // of each category; all come before the first word
 	symbols map[category]int32
@@ -37,11 +32,11 @@ type markovizer struct {
 // category identifies a symbol. Its name cannot, as labels may hold ^, @ and /.
 type category struct {
 	origin
-	ancestors, sisters string // labels, each after a NUL
+	ancestors, sisters Context
 }
 
-func newMarkovizer(horizontal, vertical int) *markovizer {
-	m := &markovizer{horizontal: horizontal, vertical: vertical, symbols: map[category]int32{}}
+func newMarkovizer(memory Markovization) *markovizer {
+	m := &markovizer{Markovization: memory, symbols: map[category]int32{}}
 	m.Start = m.symbol(category{Label: "ROOT", Hidden: true})
 	return m
 }
@@ -51,9 +46,9 @@ func (m *markovizer) symbol(c category) int32 {
 	if found {
 		return symbol
 	}
-	name := cmp.Or(c.Label, tree.Placeholder) + strings.ReplaceAll(c.ancestors, "\x00", "^")
+	name := cmp.Or(c.Label, tree.Placeholder) + c.ancestors.Spell("^")
 	if c.Hidden && len(m.origins) > 0 {
-		name = "@" + name + strings.ReplaceAll(c.sisters, "\x00", "/")
+		name = "@" + name + c.sisters.Spell("/")
 	}
 	for symbol = m.Category(name); int(symbol) < len(m.origins); symbol = m.Category(name) {
 		name += "_"
@@ -75,30 +70,22 @@ func (m *markovizer) countBelow(node *tree.Node, ancestors []string) int32 {
 	if node.IsWord() {
 		return m.tag(node.Label)
 	}
-	ancestors = ancestors[:min(len(ancestors), m.vertical-1)]
-	whole := category{Label: node.Label, ancestors: key(ancestors)}
+	whole := category{Label: node.Label}
+	whole.ancestors, ancestors = m.Descend(node.Label, ancestors)
 	top := m.symbol(whole)
 
-	ancestors = append([]string{node.Label}, ancestors...)
 	children, labels := make([]int32, len(node.Children)), make([]string, len(node.Children))
 	for i, child := range node.Children {
 		children[i], labels[i] = m.countBelow(child, ancestors), child.Label
 	}
 	parent, link := top, whole
 	link.Hidden = true
-	for done := 1; len(children) > 2 && m.horizontal != model.WholeRules; done++ {
-		link.sisters = key(labels[max(0, done-m.horizontal):done])
+	for done := 1; len(children) > 2 && m.Horizontal != model.WholeRules; done++ {
+		link.sisters = m.Sisters(labels[:done])
 		rest := m.symbol(link)
 		m.Add(1, parent, children[0], rest)
 		parent, children = rest, children[1:]
 	}
 	m.Add(1, parent, children...)
 	return top
-}
-
-func key(labels []string) string {
-	if len(labels) == 0 {
-		return ""
-	}
-	return "\x00" + strings.Join(labels, "\x00")
 }

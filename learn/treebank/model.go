@@ -109,13 +109,7 @@ func (m *Model) Parse(tokens []string) model.Parse {
 
 // Parses yields the grammar's trees, best first, or else one fallback.
 func (m *Model) Parses(tokens []string) iter.Seq[model.Parse] {
-	return func(yield func(model.Parse) bool) {
-		for parse := range m.parser.Parses(tokens) {
-			if !yield(m.present(parse, tokens)) {
-				return
-			}
-		}
-	}
+	return model.Revised(m.parser.Parses(tokens), tokens, m.present)
 }
 
 func (m *Model) present(parse model.Parse, tokens []string) model.Parse {

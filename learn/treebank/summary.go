@@ -18,7 +18,7 @@ type Summary struct {
 
 // Summarize describes a treebank, which must have a tree.
 func Summarize(bank Treebank) Summary {
-	plain, examples, tops := newMarkovizer(model.WholeRules, 1), describe.Examples{}, tagWeights{}
+	plain, examples, tops := newMarkovizer(Markovization{model.WholeRules, 1}), describe.Examples{}, tagWeights{}
 	for _, root := range bank.Trees {
 		plain.count(root)
 		examples.Add(root)

@@ -3,10 +3,8 @@
 package treebank
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -21,31 +19,6 @@ type Treebank struct {
 	Tags    bool         // learn to parse the trees' tags, not their words
 }
 
-// The Markovisation, unless the options say.
-const (
-	DefaultHorizontal = 1
-	DefaultVertical   = 2
-)
-
-// MaxContext is the most sisters or ancestors that a symbol can remember. Three
-// already split a large treebank's counts too finely.
-const MaxContext = 10
-
-// Markovization returns the sisters and ancestors that options ask symbols to remember.
-func Markovization(options model.Options) (horizontal, vertical int, err error) {
-	horizontal, vertical = DefaultHorizontal, cmp.Or(options.Vertical, DefaultVertical)
-	if options.Horizontal != nil {
-		horizontal = *options.Horizontal
-	}
-	switch {
-	case horizontal < model.WholeRules || horizontal > MaxContext:
-		err = fmt.Errorf("horizontal Markovisation is 0 to %d, or whole rules, not %d", MaxContext, horizontal)
-	case vertical < 1 || vertical > MaxContext:
-		err = fmt.Errorf("vertical Markovisation is 1 to %d, not %d", MaxContext, vertical)
-	}
-	return horizontal, vertical, err
-}
-
 // ErrNoTrees says that a treebank is empty.
 var ErrNoTrees = errors.New("there are no trees to learn from")
 
@@ -54,11 +27,11 @@ func Train(ctx context.Context, bank Treebank, options model.Options, _ model.Ru
 	if len(bank.Trees) == 0 {
 		return nil, ErrNoTrees
 	}
-	horizontal, vertical, err := Markovization(options)
+	memory, err := NewMarkovization(options)
 	if err != nil {
 		return nil, err
 	}
-	own, rough := newMarkovizer(horizontal, vertical), newMarkovizer(0, 1)
+	own, rough := newMarkovizer(memory), newMarkovizer(Markovization{Vertical: 1})
 	for _, root := range bank.Trees {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -57,7 +57,7 @@ func TestMarkovizedRules(t *testing.T) {
 		{2, 2, "A^ROOT>B,@A^ROOT/B @A^ROOT/B>C,@A^ROOT/B/C @A^ROOT/B/C>D,E ROOT>A^ROOT"},
 		{model.WholeRules, 1, "A>B,C,D,E ROOT>A"},
 	} {
-		m := newMarkovizer(test.horizontal, test.vertical)
+		m := newMarkovizer(Markovization{test.horizontal, test.vertical})
 		m.count(trees[0])
 		var rules []string
 		for _, rule := range m.Rules {

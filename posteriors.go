@@ -12,7 +12,7 @@ import (
 )
 
 // Posteriors gives the probability that each span of two tokens or more is a
-// phrase. For a sentence of over [model.MaxTokens] the error is ErrTooLong.
+// phrase. If the sentence or its chart is too large, the error is ErrTooLong.
 //
 // Where the model hangs punctuation in a finished tree, spans that differ only in
 // the marks at their edges are one phrase, and one of them has its probability.
@@ -26,6 +26,9 @@ func (m *Model) Posteriors(sentence corpus.Sentence) (*span.Table, error) {
 	}
 	bracketer := m.learned.(model.Bracketer)
 	posteriors := bracketer.Posteriors(symbols)
+	if posteriors == nil {
+		return nil, ErrTooLong
+	}
 	if m.method.Takes(PlainPunctuation) && !m.manifest.Options.PlainPunctuation && slices.ContainsFunc(symbols, lexicon.IsPunctuation) {
 		return poolByWords(posteriors, symbols, bracketer.Decode(symbols, posteriors)), nil
 	}

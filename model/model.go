@@ -71,7 +71,8 @@ type Chooser interface {
 // Bracketer knows how likely each span is to be a phrase.
 type Bracketer interface {
 	// Posteriors gives the probability that each span of tokens is a phrase.
-	// The sentence has at most MaxTokens tokens.
+	// The sentence has at most MaxTokens tokens. The result is nil if that is
+	// still too long for this model.
 	Posteriors(tokens []string) *span.Table
 	// Decode makes a labelled tree from posteriors, its own or another model's.
 	Decode(tokens []string, posteriors *span.Table) *tree.Node

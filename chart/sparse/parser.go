@@ -178,9 +178,12 @@ func (p *Parser) Chart(tokens []string, kind model.ChartKind) ([]model.ChartEntr
 }
 
 // Posteriors gives the probability that each span of two tokens or more is a
-// phrase. All are zero for a sentence without a tree.
+// phrase. All are zero for a sentence without a tree. It is nil for too large a chart.
 func (p *Parser) Posteriors(tokens []string) *span.Table {
-	posteriors, _ := p.engine.Posteriors(p.read(tokens))
+	posteriors, err := p.engine.Posteriors(p.read(tokens))
+	if isTooLong(err) {
+		return nil
+	}
 	return posteriors.Phrases
 }
 

@@ -85,9 +85,11 @@ func (found *inspection) addTrees(m *espalier.Model, sentence corpus.Sentence) (
 	}
 	var posteriors *span.Table
 	if m.Method().Has(espalier.Bracketing) && found.Status == model.OK {
-		if posteriors, err = m.Posteriors(sentence); err != nil {
+		if posteriors, err = m.Posteriors(sentence); err != nil && !errors.Is(err, espalier.ErrTooLong) {
 			return err
 		}
+	}
+	if posteriors != nil {
 		found.Spans = draw.SVG(0, figure.Triangle(sentence.Tokens, posteriors, parses[0].Tree))
 		if !ranks && parses[0].Dependencies == nil {
 			parses = append(parses, m.Rivals(sentence, posteriors, parses[0].Tree, treesShown-1)...)

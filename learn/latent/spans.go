@@ -13,12 +13,7 @@ func (m *Model) Posteriors(tokens []string) *span.Table {
 	v := votes.Get().(*vote)
 	defer votes.Put(v)
 	if !v.take(m, tokens, nil) {
-		for _, bracket := range m.Parse(tokens).Tree.Brackets() {
-			if bracket.Len() > 1 {
-				posteriors.From(bracket.Start)[bracket.End] = 1
-			}
-		}
-		return posteriors
+		return nil
 	}
 	for _, it := range v.items {
 		if v.branches(it) {

@@ -26,6 +26,8 @@ const (
 	// likelyEnough by their own weights.
 	mostUnpruned = 50
 	likelyEnough = 1e-3
+	// Without such weights nothing can be pruned, and this many words take a second.
+	mostWithPosteriors = 150
 )
 
 // Charts is the memory for one sentence after another.
@@ -87,7 +89,7 @@ func (p *Parser) expect(s *Sentence, c *Charts) {
 	} else {
 		p.Spans(s, &c.Spans)
 	}
-	if c.Posteriors.Reset(n); p.Arcs == nil || n > mostUnpruned {
+	if c.Posteriors.Reset(n); p.Arcs == nil || p.Spans != nil && n > mostUnpruned {
 		if !math.IsInf(c.Brackets.Inside(&c.Spans), 0) {
 			c.Brackets.Expect(&c.Posteriors)
 		}
@@ -103,17 +105,13 @@ func (p *Parser) expect(s *Sentence, c *Charts) {
 }
 
 // Posteriors gives a phrase's probability to the span from its first word to its last.
-// If a long sentence has no weights for spans, it gives 1 to the phrases of its parse.
 func (p *Parser) Posteriors(tokens []string) *span.Table {
 	s, c := p.Read(tokens), spareCharts.Get().(*Charts)
 	defer spareCharts.Put(c)
-	posteriors := span.NewTable(len(tokens))
-	if p.Spans == nil && len(s.Words) > mostUnpruned {
-		for _, bracket := range s.Headed(p.bestHeads(s, c)).Tree.Brackets() {
-			posteriors.From(bracket.Start)[bracket.End] = 1
-		}
-		return posteriors
+	if p.Spans == nil && len(s.Words) > mostWithPosteriors {
+		return nil
 	}
+	posteriors := span.NewTable(len(tokens))
 	p.expect(s, c)
 	for start, first := range s.Words {
 		for end := start + 2; end <= len(s.Words); end++ {

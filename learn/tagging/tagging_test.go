@@ -112,3 +112,22 @@ func TestTooFewShortSentencesRaiseTheLength(t *testing.T) {
 		}
 	}
 }
+
+func TestALongSentenceHasTruePosteriorsOrNone(t *testing.T) {
+	for _, p := range parsers(Words(textOf(false, "a b c"), model.Options{})) {
+		if p.Spans != nil {
+			continue
+		}
+		var phrases float64
+		posteriors := p.Posteriors(slices.Repeat([]string{"a", "b", "c"}, 20)).Values()
+		for _, posterior := range posteriors {
+			phrases += float64(posterior)
+		}
+		if doubtful := slices.ContainsFunc(posteriors, func(x float32) bool { return 0.01 < x && x < 0.99 }); !doubtful || math.Abs(phrases-59) > 1e-3 {
+			t.Errorf("60 words have %v phrases; some are in doubt: %v", phrases, doubtful)
+		}
+		if p.Posteriors(slices.Repeat([]string{"a"}, mostWithPosteriors+1)) != nil {
+			t.Error("too long a sentence has posteriors")
+		}
+	}
+}

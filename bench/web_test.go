@@ -5,6 +5,7 @@ package bench
 import (
 	"bytes"
 	"encoding/json/v2"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -72,7 +73,7 @@ func (c apiCall) make(server *httptest.Server) error {
 	}
 	defer response.Body.Close()
 	if got, err := io.ReadAll(response.Body); err != nil || !bytes.Equal(got, c.reply) {
-		return fmt.Errorf("%s gave %s (%v), want %s", c.request, got, err, c.reply)
+		return errors.Join(err, fmt.Errorf("%s gave %s, want %s", c.request, got, c.reply))
 	}
 	return nil
 }

@@ -119,4 +119,3 @@ func boundaries(words []string) (places []int) {
 	}
 	return places
 }
-

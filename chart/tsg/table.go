@@ -9,15 +9,20 @@ import (
 // takes the place of a map because extraction spends most of its time here.
 type Table struct {
 	Pieces []Piece
-	slots  []int32 // a piece's number plus one, or zero; at most half are in use
+	// A slot is zero, or has a piece's number plus one. At most half are in use, which
+	// leaves their high bits for some of the hash: that spares most looks at Pieces.
+	slots []uint32
 }
 
-func (t *Table) slot(p Piece) *int32 {
+// slot returns the slot of a piece or the empty one where it would go, and its high bits.
+func (t *Table) slot(p Piece) (slot *uint32, mark uint32) {
 	hash := (uint64(uint32(p.Children[0]))<<32 | uint64(uint32(p.Children[1]))) * 0x9e3779b97f4a7c15
 	hash = (hash ^ hash>>32 + uint64(p.Rule)) * 0xd6e8feb86659fd93
-	for i := int(hash >> 33); ; i++ {
-		if slot := &t.slots[i&(len(t.slots)-1)]; *slot == 0 || t.Pieces[*slot-1] == p {
-			return slot
+	mask := uint32(len(t.slots) - 1)
+	mark = uint32(hash) &^ mask
+	for i := uint32(hash >> 33); ; i++ {
+		if slot = &t.slots[i&mask]; *slot == 0 || *slot&^mask == mark && t.Pieces[*slot&mask-1] == p {
+			return slot, mark
 		}
 	}
 }
@@ -27,24 +32,36 @@ func (t *Table) Find(p Piece) (number int32, found bool) {
 	if len(t.slots) == 0 {
 		return None, false
 	}
-	number = *t.slot(p) - 1
-	return number, number >= 0
+	slot, mark := t.slot(p)
+	return int32(*slot&^mark) - 1, *slot != 0
 }
 
 // Add returns the number of a piece, which is the highest if the piece is new.
 func (t *Table) Add(p Piece) int32 {
 	if 2*len(t.Pieces) >= len(t.slots) {
-		t.slots = make([]int32, 2<<bits.Len(uint(len(t.Pieces))))
-		for i, old := range t.Pieces {
-			*t.slot(old) = int32(i + 1)
-		}
+		t.index()
 	}
-	slot := t.slot(p)
+	slot, mark := t.slot(p)
 	if *slot == 0 {
 		t.Pieces = append(t.Pieces, p)
-		*slot = int32(len(t.Pieces))
+		*slot = mark | uint32(len(t.Pieces))
 	}
-	return *slot - 1
+	return int32(*slot&^mark) - 1
+}
+
+// NewTable numbers pieces that are distinct, and shares their memory.
+func NewTable(pieces []Piece) Table {
+	t := Table{Pieces: slices.Clip(pieces)}
+	t.index()
+	return t
+}
+
+func (t *Table) index() {
+	t.slots = make([]uint32, 2<<bits.Len(uint(len(t.Pieces))))
+	for i, piece := range t.Pieces {
+		slot, mark := t.slot(piece)
+		*slot = mark | uint32(i+1)
+	}
 }
 
 // Take adds the pieces that keep picks, and their parts. It returns the number that

@@ -21,7 +21,8 @@ type chart struct {
 	edges   []edge
 	stateOf []int32 // of each piece, if that state is in the cell at hand and has the piece
 
-	own tsg.Tally // the sentence's pieces, when they are counted
+	own      tsg.Tally // the sentence's pieces, when they are counted
+	counting bool      // no piece without weight is part of one with it, so it needs no edges
 }
 
 type state struct {
@@ -150,7 +151,8 @@ func (c *chart) addPhrase(start, end int, factor float64, pieces source) {
 }
 
 func (c *chart) addEdge(site, left, right int32, factor float64, pieces source) {
-	number, weight, found := pieces(tsg.Piece{Rule: phraseRule, Children: [2]int32{c.states[left].piece, c.states[right].piece}})
+	piece := tsg.Piece{Rule: phraseRule, Children: [2]int32{c.states[left].piece, c.states[right].piece}}
+	number, weight, found := pieces(piece)
 	if !found {
 		return
 	}
@@ -163,11 +165,14 @@ func (c *chart) addEdge(site, left, right int32, factor float64, pieces source) 
 		c.stateOf[number], c.states = parent, append(c.states, state{piece: number, weight: weight})
 	}
 	c.states[parent].value += factor * c.states[left].value * c.states[right].value
-	c.edges = append(c.edges, edge{parent, left, right})
+	if !c.counting || weight > 0 {
+		c.edges = append(c.edges, edge{parent, left, right})
+	}
 }
 
 // posteriors gives the probability of each span under a grammar.
 func (c *chart) posteriors(words []int32, factors *span.Table, frontier int, pieces source) *span.Table {
+	c.counting = false
 	c.fill(words, factors, frontier, pieces)
 	posteriors := span.NewTable(len(words))
 	for _, cell := range c.order {
@@ -185,6 +190,7 @@ func (c *chart) posteriors(words []int32, factors *span.Table, frontier int, pie
 // if trees are as likely as the products of their spans' factors.
 func (c *chart) count(words []int32, factors *span.Table, frontier int, trees float64) {
 	c.own.Reset()
+	c.counting = true
 	// Only single rules have weight, so the sites' scores are those of the trees.
 	c.fill(words, factors, frontier, func(piece tsg.Piece) (number int32, weight float64, found bool) {
 		if piece.Rule == wordRule || piece == phrasePiece {

@@ -31,6 +31,7 @@ func wordPiece(word int32) tsg.Piece {
 type counts struct {
 	tsg.Tally
 	total float64
+	spare tsg.Tally // memory for thinning
 }
 
 // mostFragments bounds memory, and the time that a model takes to load.
@@ -61,10 +62,11 @@ func (c *counts) thin() {
 		sample = append(sample, c.Counts[piece])
 	}
 	slices.Sort(sample)
-	var kept tsg.Tally
+	kept := c.spare
+	kept.Reset()
 	kept.Count(phrasePiece, 0)
 	kept.Merge(rules, &c.Tally, sample[len(sample)/2])
-	kept.Counts[0], c.Tally = c.Counts[0], kept
+	kept.Counts[0], c.Tally, c.spare = c.Counts[0], kept, c.Tally
 }
 
 func (c *counts) weigh(piece tsg.Piece) (number int32, weight float64, found bool) {

@@ -54,11 +54,11 @@ func Load(from model.Archive) (model.Model, error) {
 		return nil, tsg.ErrDamaged
 	}
 	for number, piece := range m.grammar.Pieces {
-		if m.table.Add(piece); piece.Rule == wordRule && m.grammar.Weights[number] > 0 {
+		if piece.Rule == wordRule && m.grammar.Weights[number] > 0 {
 			m.newWord = min(m.newWord, m.grammar.Weights[number]/2)
 		}
 	}
-	m.index = tsg.NewIndex(m.grammar, len(s.Lexicon.Words))
+	m.table, m.index = tsg.NewTable(m.grammar.Pieces), tsg.NewIndex(m.grammar, len(s.Lexicon.Words))
 	m.parser, m.charts.New = parser{m, tsg.MostConstituents}, func() any { return new(charts) }
 	return m, nil
 }

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"math"
 	"net/http"
+	"slices"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/internal/record"
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -16,23 +18,62 @@ import (
 // defaultSeed is the command line's, so that both give the same results.
 const defaultSeed = 1
 
-// answerEach sends a record for each sentence, until the client leaves.
-func answerEach[Record any](ctx context.Context, reply *reply, m *espalier.Model, in input, answer func(corpus.Sentence) (Record, error)) error {
+// answerEach sends a record for each sentence, until the client leaves. Besides its
+// own turn it waits for others, a few sentences at a time, so that a batch has
+// the cores that nobody else wants.
+func (s *Server) answerEach[Record any](ctx context.Context, reply *reply, m *espalier.Model, in input, answer func(corpus.Sentence) (Record, error)) error {
+	const chunkSentences = 4
 	sentences, err := in.sentencesFor(m)
 	if err != nil {
 		return err
 	}
+	type answered struct {
+		record Record
+		err    error
+	}
+	chunks, ownTurn := slices.Collect(slices.Chunk(sentences, chunkSentences)), make(chan struct{}, 1)
 	return sendRecords(reply, func(yield func(Record, error) bool) {
-		for _, sentence := range sentences {
-			if ctx.Err() != nil {
-				yield(*new(Record), ctx.Err())
-				return
-			}
-			if !yield(answer(sentence)) {
-				return
-			}
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		wanted := true
+		err := fit.InOrder(ctx, model.Run{Threads: s.config.Threads}, len(chunks), func() *[]answered { return new([]answered) },
+			func(chunk int, answers *[]answered) {
+				defer takeEither(ownTurn, s.turns)()
+				*answers = (*answers)[:0]
+				for _, sentence := range chunks[chunk] {
+					if ctx.Err() == nil {
+						record, err := answer(sentence)
+						*answers = append(*answers, answered{record, err})
+					}
+				}
+			},
+			func(answers *[]answered) {
+				for _, a := range *answers {
+					if wanted = yield(a.record, a.err); !wanted {
+						stop()
+						return
+					}
+				}
+			})
+		if wanted && err != nil {
+			yield(*new(Record), err)
 		}
 	})
+}
+
+// takeEither waits for a place in one of two semaphores, the first if it has one free.
+func takeEither(one, other chan struct{}) (release func()) {
+	select {
+	case one <- struct{}{}:
+		return func() { <-one }
+	default:
+	}
+	select {
+	case one <- struct{}{}:
+		return func() { <-one }
+	case other <- struct{}{}:
+		return func() { <-other }
+	}
 }
 
 type parseRequest struct {
@@ -42,7 +83,7 @@ type parseRequest struct {
 	Count bool `json:"count"`
 }
 
-func parse(ctx context.Context, reply *reply, m *espalier.Model, request parseRequest) error {
+func (s *Server) parse(ctx context.Context, reply *reply, m *espalier.Model, request parseRequest) error {
 	needs := espalier.Parsing
 	if request.Count {
 		needs = espalier.Counting
@@ -52,7 +93,7 @@ func parse(ctx context.Context, reply *reply, m *espalier.Model, request parseRe
 	if err := cmp.Or(within("nbest", request.NBest, maxListed), m.Need(needs)); err != nil {
 		return err
 	}
-	return answerEach(ctx, reply, m, request.input, func(sentence corpus.Sentence) (record.Parse, error) {
+	return s.answerEach(ctx, reply, m, request.input, func(sentence corpus.Sentence) (record.Parse, error) {
 		result, _, err := parseOne(m, sentence, request.NBest, request.Count)
 		return result, err
 	})
@@ -87,11 +128,11 @@ type scoreRequest struct {
 	Next    int  `json:"next"`
 }
 
-func score(ctx context.Context, reply *reply, m *espalier.Model, request scoreRequest) error {
+func (s *Server) score(ctx context.Context, reply *reply, m *espalier.Model, request scoreRequest) error {
 	if err := cmp.Or(within("next", request.Next, maxListed), m.Need(espalier.Scoring)); err != nil {
 		return err
 	}
-	return answerEach(ctx, reply, m, request.input, func(sentence corpus.Sentence) (record.Score, error) {
+	return s.answerEach(ctx, reply, m, request.input, func(sentence corpus.Sentence) (record.Score, error) {
 		return scoreOne(m, sentence, model.Detail{Entropy: request.PerWord || request.Next > 0, Next: request.Next})
 	})
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -146,13 +147,35 @@ func TestWaitingIsLimitedAndEndsWithTheClient(t *testing.T) {
 	c.await("every seat is free", func() bool { return len(c.workbench.seats) == 0 })
 }
 
+func TestABatchUsesIdleThreadsAndKeepsItsOrder(t *testing.T) {
+	c := start(t, Config{Threads: 2})
+	laterOneAnswered := make(chan struct{})
+	c.workbench.routes.Handle("POST /lines", query(c.workbench, func(ctx context.Context, reply *reply, m *espalier.Model, request parseRequest) error {
+		return c.workbench.answerEach(ctx, reply, m, request.input, func(sentence corpus.Sentence) (int, error) {
+			switch sentence.Line {
+			case 1:
+				<-laterOneAnswered
+			case 6:
+				close(laterOneAnswered)
+			case 8:
+				return 0, errors.New("bad")
+			}
+			return sentence.Line, nil
+		})
+	}))
+	_, reply := c.post("/lines", object{"grammar": sums, "text": strings.Repeat("n\n", 40)})
+	if got := strings.ReplaceAll(string(reply), "\n", ""); got != `{"records":[1,2,3,4,5,6,7],"error":"bad"}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestABatchEndsWhenItsClientLeaves(t *testing.T) {
 	c := start(t, Config{})
 	ctx, leave := context.WithCancel(t.Context())
 	defer leave()
 	var answered atomic.Int32
 	c.workbench.routes.Handle("POST /slow", query(c.workbench, func(ctx context.Context, reply *reply, m *espalier.Model, request parseRequest) error {
-		return answerEach(ctx, reply, m, request.input, func(corpus.Sentence) (int32, error) {
+		return c.workbench.answerEach(ctx, reply, m, request.input, func(corpus.Sentence) (int32, error) {
 			leave()
 			<-ctx.Done()
 			return answered.Add(1), nil

@@ -56,8 +56,8 @@ func New(config Config) (*Server, error) {
 	}
 	s.routes.Handle("GET /", http.FileServerFS(page))
 	for pattern, handle := range map[string]handler{
-		"POST /api/parse":       query(s, parse),
-		"POST /api/score":       query(s, score),
+		"POST /api/parse":       query(s, s.parse),
+		"POST /api/score":       query(s, s.score),
 		"POST /api/generate":    query(s, generate),
 		"GET /api/models":       s.listModels,
 		"GET /api/":             listRoutes,

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/model"
 	"github.com/espalier-nlp/espalier/tree"
 )
@@ -23,7 +25,7 @@ type Treebank struct {
 var ErrNoTrees = errors.New("there are no trees to learn from")
 
 // Train makes a *Model. Of the options it reads Horizontal, Vertical and KeepCase.
-func Train(ctx context.Context, bank Treebank, options model.Options, _ model.Run) (model.Model, error) {
+func Train(ctx context.Context, bank Treebank, options model.Options, run model.Run) (model.Model, error) {
 	if len(bank.Trees) == 0 {
 		return nil, ErrNoTrees
 	}
@@ -31,16 +33,31 @@ func Train(ctx context.Context, bank Treebank, options model.Options, _ model.Ru
 	if err != nil {
 		return nil, err
 	}
-	own, rough := newMarkovizer(memory), newMarkovizer(Markovization{Vertical: 1})
-	for _, root := range bank.Trees {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	var s stored
+	entries := sync.OnceValue(func() (entries []Entry) {
+		s.Vocabulary, entries = LearnVocabulary(bank, options.KeepCase)
+		return entries
+	})
+	readOff := func(memory Markovization) translation {
+		m := newMarkovizer(memory)
+		for _, root := range bank.Trees {
+			if ctx.Err() != nil {
+				return translation{}
+			}
+			m.count(root)
 		}
-		own.count(root)
-		rough.count(root)
+		return m.finish(entries())
 	}
-	vocabulary, entries := LearnVocabulary(bank, options.KeepCase)
-	return newModel(stored{Vocabulary: vocabulary, Own: own.finish(entries), Rough: rough.finish(entries), Summary: Summarize(bank)})
+	tasks := []func(){
+		func() { entries() },
+		func() { s.Summary = Summarize(bank) },
+		func() { s.Own = readOff(memory) },
+		func() { s.Rough = readOff(Markovization{Vertical: 1}) },
+	}
+	if err := fit.Each(ctx, run, len(tasks), func(task int) { tasks[task]() }); err != nil {
+		return nil, err
+	}
+	return newModel(s)
 }
 
 // finish adds the words, and turns counts into probabilities.

@@ -36,7 +36,9 @@ const (
 func Write(w io.Writer, format Format, width int, pictures ...Picture) (err error) {
 	switch format {
 	case AsSVG:
-		_, err = io.WriteString(w, SVG(width, pictures...))
+		for parts := svgParts(width, pictures); len(parts) > 0 && err == nil; parts = parts[1:] {
+			_, err = io.WriteString(w, parts[0])
+		}
 	case AsLaTeX:
 		_, err = io.WriteString(w, LaTeX(width, pictures...))
 	default:

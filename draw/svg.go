@@ -16,23 +16,27 @@ const (
 
 // SVG draws pictures one under another in one image, with a width as for [Write].
 // Each element's class names its colour, for a style sheet to override.
-func SVG(width int, pictures ...Picture) string {
+func SVG(width int, pictures ...Picture) string { return strings.Join(svgParts(width, pictures), "") }
+
+// svgParts has a string for each picture, since the image's size must come before them.
+func svgParts(width int, pictures []Picture) []string {
 	var body svgWriter
-	widest, top := 0, svgMargin
+	parts, widest, top := []string{""}, 0, svgMargin
 	for i, picture := range pictures {
 		if i > 0 {
 			top += svgSpacing
 		}
 		s := picture.scene(width)
+		body.Reset()
 		fmt.Fprintf(&body, "<g transform=\"translate(%d %d)\">\n", svgMargin, top)
 		body.scene(s)
 		body.WriteString("</g>\n")
-		widest, top = max(widest, s.width), top+s.height
+		parts, widest, top = append(parts, body.String()), max(widest, s.width), top+s.height
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" font-family="%s" font-size="%d" text-anchor="middle" stroke-linejoin="round">
+	parts[0] = fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" font-family="%s" font-size="%d" text-anchor="middle" stroke-linejoin="round">
 <rect class="paper" width="100%%" height="100%%" fill="#FFFFFF"/>
-%s</svg>
-`, widest+2*svgMargin, top+svgMargin, svgFonts, fontSize, body.Bytes())
+`, widest+2*svgMargin, top+svgMargin, svgFonts, fontSize)
+	return append(parts, "</svg>\n")
 }
 
 type svgWriter struct{ bytes.Buffer }

@@ -37,9 +37,10 @@ func (b *bench) prepareInputs(ctx context.Context) error {
 			return err
 		}
 		for _, size := range b.sizes {
+			all := b.largestSize()
 			if err := errors.Join(
-				copySentences(b.inputPath(input.first, size), whole, 0, size),
-				copySentences(b.inputPath(input.later, size), whole, b.largestSize(), tenth(size)),
+				copySentences(b.inputPath(input.first, size), whole, func(i int) bool { return !isHeldOut(i) }, all, size),
+				copySentences(b.inputPath(input.later, size), whole, isHeldOut, tenth(all), tenth(size)),
 			); err != nil {
 				return fmt.Errorf("%s: %w", b.treebank, err)
 			}
@@ -48,7 +49,12 @@ func (b *bench) prepareInputs(ctx context.Context) error {
 	return errors.Join(os.WriteFile(b.rulesPath(), []byte("* left\n"), 0o600), b.findWord(ctx))
 }
 
-func copySentences(to, from string, skip, count int) error {
+// isHeldOut picks every eleventh sentence.
+func isHeldOut(sentence int) bool { return sentence%11 == 0 }
+
+// copySentences takes a count of sentences evenly from the first so many of a kind. A
+// treebank's genres come in runs, so its beginning would not be like the rest.
+func copySentences(to, from string, isOfKind func(sentence int) bool, among, count int) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -59,17 +65,20 @@ func copySentences(to, from string, skip, count int) error {
 		return err
 	}
 	defer target.Close()
-	lines, output, seen := bufio.NewScanner(source), bufio.NewWriter(target), 0
-	for seen < skip+count && lines.Scan() {
-		if seen >= skip {
+	lines, output, sentence, seen := bufio.NewScanner(source), bufio.NewWriter(target), 0, 0
+	for seen < among && lines.Scan() {
+		if isOfKind(sentence) && seen*count%among < count {
 			output.WriteString(lines.Text() + "\n")
 		}
 		if filepath.Base(from) != "conllu" || lines.Text() == "" {
-			seen++
+			if isOfKind(sentence) {
+				seen++
+			}
+			sentence++
 		}
 	}
-	if lines.Err() == nil && seen < skip+count {
-		return fmt.Errorf("it has %d sentences, and the sizes need %d", seen, skip+count)
+	if lines.Err() == nil && seen < among {
+		return fmt.Errorf("its %d sentences are too few for the largest size and a tenth more", sentence)
 	}
 	return errors.Join(lines.Err(), output.Flush())
 }

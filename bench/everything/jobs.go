@@ -23,7 +23,7 @@ type job struct {
 	name string
 	// command is the call of espalier, in which these stand for arguments:
 	//
-	//	{text} {trees} {heads}  the first sentences of the treebank, as many as the size
+	//	{text} {trees} {heads}  sentences of the treebank, as many as the size
 	//	{new} {new-trees} …     a tenth as many others
 	//	{rules}                 head rules that fit any trees
 	//	{size} {tenth}          those two numbers
@@ -133,7 +133,7 @@ var otherJobs = []job{
 	{name: "frames predict", command: "frames predict {:frames train} {word}"},
 	{name: "frames similar", command: "frames similar {:frames train} {word}"},
 	{name: "frames compare", command: "frames compare {heads} {new-heads}"},
-	{name: "spectra", command: "spectra {:adios induce}"},
+	{name: "spectra", command: "spectra {^adios induce}"},
 	{name: "merge", command: "merge {:neural induce} {^neural induce} -o {out}", library: merge},
 	{name: "slurm", command: "slurm --shards 2 --dry-run --dir {spare} -- induce {text} -o {out}"},
 	{name: "demo", command: "demo"},

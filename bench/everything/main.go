@@ -79,7 +79,7 @@ func readPlan(args []string, log io.Writer) (p plan, err error) {
 	sizes := flags.String("sizes", "100,1000,10000", "a rising `list` of numbers of sentences")
 	flags.StringVar(&p.effort, "effort", "quick", "the effort of learning")
 	flags.DurationVar(&p.limit, "cap", 2*time.Minute, "end a run after this time, and leave out its larger sizes")
-	flags.DurationVar(&p.repeat, "repeat", time.Hour, "repeat only runs shorter than this on one thread and by the other routes")
+	flags.DurationVar(&p.repeat, "repeat", time.Hour, "repeat on one thread, and by the other routes, the largest size that takes less than this")
 	flags.DurationVar(&p.fold, "fold", 0, "give one line to all the jobs that never take this long")
 	flags.StringVar(&p.folder, "keep", "", "leave inputs and outputs in this `folder`")
 	if err := flags.Parse(args); err != nil {

@@ -46,7 +46,7 @@ func TestTable(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	for flags, want := range map[string]string{
-		"-sizes 12":                                         "it has 12 sentences, and the sizes need 13",
+		"-sizes 12":                                         "its 12 sentences are too few",
 		"-sizes 4 -jobs ^left -effort x":                    "left induce, 4, cli",
 		"-sizes 4 -jobs ^left -routes web,fax":              `no route "fax"`,
 		"-sizes 4 -jobs ^left.induce -routes web -effort x": "400",

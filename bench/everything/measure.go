@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -43,35 +44,40 @@ type outcome struct {
 type row struct {
 	name     string
 	outcomes []outcome
-	// These are ratios of wall time, at the largest size that was repeated, or 0.
+	// These are ratios of wall time, at repeatedSize, or 0.
 	speedUp      float64
 	beside       map[route]float64
 	repeatedSize int
 }
 
+// growing finds the placeholders that differ from size to size.
+var growing = regexp.MustCompile(`\{[^^]`)
+
 func (b *bench) timeJob(ctx context.Context, j job) row {
 	r := row{name: j.name, beside: map[route]float64{}}
+	var repeated outcome
 	for _, size := range b.sizes {
-		first := b.measure(ctx, trial{j.name, size, b.routes[0], threads})
-		if r.outcomes = append(r.outcomes, first); first.err != nil {
+		o := b.measure(ctx, trial{j.name, size, b.routes[0], threads})
+		if r.outcomes = append(r.outcomes, o); o.err == nil && (o.wall < b.repeat || r.repeatedSize == 0) {
+			repeated, r.repeatedSize = o, size
+		}
+		if o.err != nil || !growing.MatchString(j.command) {
 			break
 		}
-		ratio := func(by route, threads int) float64 {
-			if other := b.measure(ctx, trial{j.name, size, by, threads}); other.err == nil {
-				return other.wall.Seconds() / first.wall.Seconds()
-			}
-			return 0
+	}
+	if r.repeatedSize == 0 {
+		return r
+	}
+	ratio := func(by route, threads int) float64 {
+		if o := b.measure(ctx, trial{j.name, r.repeatedSize, by, threads}); o.err == nil {
+			return o.wall.Seconds() / repeated.wall.Seconds()
 		}
-		if first.wall < b.repeat {
-			r.repeatedSize, r.speedUp = size, ratio(b.routes[0], 1)
-			for _, other := range b.routes[1:] {
-				if j.offers(other) {
-					r.beside[other] = ratio(other, threads)
-				}
-			}
-		}
-		if !strings.Contains(j.command, "{") { // it has no input to grow
-			break
+		return 0
+	}
+	r.speedUp = ratio(b.routes[0], 1)
+	for _, other := range b.routes[1:] {
+		if j.offers(other) {
+			r.beside[other] = ratio(other, threads)
 		}
 	}
 	return r

@@ -55,6 +55,12 @@ func (b *Builder) Add(weight float64, parent int32, children ...int32) {
 	b.Rules = append(b.Rules, Rule{Parent: parent, Children: b.keep(children), Weight: weight})
 }
 
+// AddNew adds a rule that comes only once, and spares the table by which Add finds it.
+func (b *Builder) AddNew(weight float64, parent int32, children ...int32) {
+	b.earlierWithHash = append(b.earlierWithHash, -1)
+	b.Rules = append(b.Rules, Rule{Parent: parent, Children: b.keep(children), Weight: weight})
+}
+
 func hashRule(parent int32, children []int32) uint64 {
 	const golden = 0x9e3779b97f4a7c15
 	hash := (uint64(parent) + 1) * golden

@@ -35,7 +35,9 @@ func (e *DivergenceError) Error() string {
 // NewClosure prepares the closure of a matrix with so many rows. An error is a
 // *DivergenceError.
 func NewClosure(nodes int, edges []Edge) (*Closure, error) {
-	edges = slices.DeleteFunc(slices.Clone(edges), func(edge Edge) bool { return edge.Weight == 0 })
+	if isZero := func(edge Edge) bool { return edge.Weight == 0 }; slices.ContainsFunc(edges, isZero) {
+		edges = slices.DeleteFunc(slices.Clone(edges), isZero)
+	}
 	byFrom := edgesByFrom(nodes, edges)
 	closure := &Closure{}
 	component, position := make([]int, nodes), make([]int32, nodes)

@@ -198,5 +198,5 @@ func (g *Grammar) conditionedBy(ends []float64) *Grammar {
 			rules[i].Weight *= ends[child]
 		}
 	}
-	return g.WithRules(rules).Normalize()
+	return g.WithRules(rules).normalizeInPlace()
 }

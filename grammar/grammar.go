@@ -69,6 +69,14 @@ func (g *Grammar) WithRules(rules []Rule) *Grammar {
 	return &Grammar{File: g.File, Symbols: g.Symbols, Rules: rules, Start: g.Start}
 }
 
+// size counts the children of all the rules.
+func (g *Grammar) size() (children int) {
+	for _, rule := range g.Rules {
+		children += len(rule.Children)
+	}
+	return children
+}
+
 // Sums adds up the weights of each symbol's rules.
 func (g *Grammar) Sums() []float64 {
 	sums := make([]float64, len(g.Symbols))
@@ -81,13 +89,17 @@ func (g *Grammar) Sums() []float64 {
 // Normalize turns counts into probabilities by relative frequency. A category
 // whose rules all weigh nothing stays so.
 func (g *Grammar) Normalize() *Grammar {
-	sums, rules := g.Sums(), slices.Clone(g.Rules)
-	for i, rule := range rules {
+	return g.WithRules(slices.Clone(g.Rules)).normalizeInPlace()
+}
+
+func (g *Grammar) normalizeInPlace() *Grammar {
+	sums := g.Sums()
+	for i, rule := range g.Rules {
 		if rule.Weight > 0 {
-			rules[i].Weight /= sums[rule.Parent]
+			g.Rules[i].Weight /= sums[rule.Parent]
 		}
 	}
-	return g.WithRules(rules)
+	return g
 }
 
 // fault is a problem with a line of the grammar's file.

@@ -23,7 +23,11 @@ type document struct {
 // MarshalJSON writes the symbols, the rules and their exact weights, but not
 // the places that they were read from.
 func (g *Grammar) MarshalJSON() ([]byte, error) {
-	d := document{Start: g.Start}
+	rules := len(g.Rules)
+	d := document{
+		Start: g.Start, Parents: make([]int32, 0, rules), Lengths: make([]int, 0, rules),
+		Children: make([]int32, 0, g.size()), Weights: make([]float64, 0, rules),
+	}
 	for _, symbol := range g.Symbols {
 		d.Names, d.Terminals = append(d.Names, symbol.Name), append(d.Terminals, symbol.Terminal)
 	}

@@ -18,24 +18,28 @@ func (g *Grammar) Prune(keep float64) (pruned *Grammar, kept float64, err error)
 	}
 	var report Report
 	report.average(g)
-	uses, order := make([]float64, len(g.Rules)), make([]int32, len(g.Rules))
+	type use struct {
+		count float64
+		rule  int32
+	}
+	uses := make([]use, len(g.Rules))
 	for i, rule := range g.Rules {
-		if uses[i], order[i] = rule.Weight, int32(i); report.Uses != nil {
-			uses[i] *= report.Uses[rule.Parent]
+		if uses[i] = (use{rule.Weight, int32(i)}); report.Uses != nil {
+			uses[i].count *= report.Uses[rule.Parent]
 		}
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(uses[a], uses[b]), cmp.Compare(a, b)) })
+	slices.SortFunc(uses, func(a, b use) int { return cmp.Or(cmp.Compare(a.count, b.count), int(a.rule-b.rule)) })
 
 	// A tree is lost no more often than a dropped rule is used, so a budget of
 	// 1-keep uses is safe. Long trees take many of those uses with them, so a
 	// larger one is tried first.
 	for budget := -2 * math.Log(keep); ; budget *= 0.7 {
 		dropped, spent := make([]bool, len(g.Rules)), 0.0
-		for _, i := range order {
-			if spent += uses[i]; spent > budget {
+		for _, u := range uses {
+			if spent += u.count; spent > budget {
 				break
 			}
-			dropped[i] = true
+			dropped[u.rule] = true
 		}
 		pruned = g.filter(func(rule int) bool { return !dropped[rule] }).Trim()
 		if len(pruned.Rules) == len(g.Rules) {

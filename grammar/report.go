@@ -94,7 +94,7 @@ func (g *Grammar) names(symbols []int32) (names []string) {
 // average finds the means of a consistent grammar. The expected children of
 // each symbol make a matrix, whose closure holds its expected descendants.
 func (r *Report) average(g *Grammar) {
-	var edges []Edge
+	edges := make([]Edge, 0, g.size())
 	for _, rule := range g.Rules {
 		for _, child := range rule.Children {
 			edges = append(edges, Edge{rule.Parent, child, rule.Weight})

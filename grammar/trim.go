@@ -87,8 +87,18 @@ func (g *Grammar) Trim() *Grammar {
 	return g.filter(func(rule int) bool { return useful[rule] })
 }
 
+// filter asks twice, since rules that outgrew their slice would be most of the memory.
 func (g *Grammar) filter(keep func(rule int) bool) *Grammar {
-	var rules []Rule
+	kept := 0
+	for i := range g.Rules {
+		if keep(i) {
+			kept++
+		}
+	}
+	if kept == len(g.Rules) {
+		return g.WithRules(g.Rules)
+	}
+	rules := slices.Grow([]Rule(nil), kept)
 	for i, rule := range g.Rules {
 		if keep(i) {
 			rules = append(rules, rule)

@@ -21,6 +21,7 @@ func (g *Grammar) Describe(words []string) (fragments []model.Fragment, total in
 		}
 	}
 	slices.SortFunc(listed, func(a, b int32) int { return cmp.Or(cmp.Compare(g.Counts[b], g.Counts[a]), cmp.Compare(a, b)) })
+	fragments = slices.Grow(fragments, min(len(listed), mostDescribed))
 	for _, piece := range listed[:min(len(listed), mostDescribed)] {
 		fragment := model.Fragment{Count: g.Counts[piece], Weight: g.Weights[piece]}
 		fragment.Tree = g.Symbols[g.Root(piece)].spell(g.write(piece, words, &fragment.Rules))

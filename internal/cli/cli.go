@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -150,6 +151,13 @@ func arguments(least, most int) cobra.PositionalArgs {
 }
 
 func (a *app) workers() int { return model.Run{Threads: a.threads}.Workers() }
+
+// collectOften keeps memory close to what is in use, unless the user has set GOGC.
+func collectOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
+}
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 

@@ -45,6 +45,7 @@ func (a *app) export(args []string, options espalier.ExportOptions) error {
 	if err != nil {
 		return err
 	}
+	collectOften() // a dense model lists millions of rules
 	exported, err := source.Export(a.out, options)
 	if err != nil {
 		return err

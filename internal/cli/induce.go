@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -76,11 +75,7 @@ read. Ctrl-C saves a usable model, and --resume goes on from it.`,
 
 func (c *induction) run(ctx context.Context, paths []string) (failure error) {
 	started := time.Now()
-	// The text is most of the heap and holds no pointers, so collecting often
-	// is cheap, and keeps memory close to the size of the text.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
-	}
+	collectOften() // the text is most of the heap, and holds no pointers
 	c.options.Effort, c.options.Seed, c.options.Characters = c.effort, c.seed, c.input.Format == corpus.Chars
 	c.options.XPOS = c.input.XPOS
 	if c.bracketsPath != "" {

@@ -163,7 +163,7 @@ func (f *File) add(entry *zip.File, buffer *bytes.Buffer) error {
 	if stem, found := strings.CutSuffix(name, arraySuffix); found {
 		into.Arrays[stem], err = decodeArray(buffer.Bytes())
 	} else if stem, found := strings.CutSuffix(name, documentSuffix); found && entry.Name != manifestName {
-		into.Documents[stem] = bytes.Clone(buffer.Bytes())
+		into.Documents[stem], *buffer = buffer.Bytes(), bytes.Buffer{}
 	}
 	return err
 }

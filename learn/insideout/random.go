@@ -85,6 +85,7 @@ func (f *full) model() *Model {
 		g.Symbols = append(g.Symbols, grammar.Symbol{Name: word, Terminal: true})
 	}
 
+	g.Rules = make([]grammar.Rule, 0, len(f.weights())+size.Preterminals*(len(g.Symbols)-firstWord-size.Symbols))
 	add := func(parent int, weights []float64, children func(int) []int32) {
 		for i, weight := range weights {
 			if weight >= leastKept {

@@ -13,6 +13,7 @@ const negligibleRule = 1e-8
 func (m *member) Rules() *grammar.Grammar {
 	g := m.engine.Grammar
 	var b grammar.Builder
+	b.Rules = make([]grammar.Rule, 0, g.States()*(1+g.States()*g.Phrases)+g.Preterminals*len(m.lexicon.Words))
 	b.Start = b.Category(model.TopLabel)
 	states := make([]int32, g.States())
 	for state := range states {
@@ -20,7 +21,7 @@ func (m *member) Rules() *grammar.Grammar {
 	}
 	add := func(probability float64, parent int32, children ...int32) {
 		if probability >= negligibleRule {
-			b.Add(probability, parent, children...)
+			b.AddNew(probability, parent, children...)
 		}
 	}
 	for state, probability := range g.Root {
@@ -28,7 +29,7 @@ func (m *member) Rules() *grammar.Grammar {
 	}
 	for parent := range g.Phrases {
 		m.eachRule(parent, negligibleRule, func(left, right int, probability float64) {
-			b.Add(probability, states[parent], states[left], states[right])
+			b.AddNew(probability, states[parent], states[left], states[right])
 		})
 	}
 	for class := range g.Preterminals {

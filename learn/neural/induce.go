@@ -23,7 +23,7 @@ const (
 	maxMembers       = 256
 
 	// Of a larger text, a sample of this size is counted and trained on: it is
-	// what the longest run reads, and more than the counts need.
+	// more than a member reads, or the counts need.
 	sampleTokens = 2_000_000
 
 	// A small text gets fewer steps, as more passes would only learn it by heart.
@@ -38,9 +38,9 @@ type budget struct {
 }
 
 var budgets = map[model.Effort]budget{
-	model.Quick:  {members: 4, steps: 1200, rate: 0.01},
-	model.Normal: {members: 8, steps: 2500, rate: 0.008},
-	model.Best:   {members: 16, steps: 6000, rate: 0.006},
+	model.Quick:  {members: 4, steps: 500, rate: 0.01},
+	model.Normal: {members: 8, steps: 750, rate: 0.01},
+	model.Best:   {members: 16, steps: 2500, rate: 0.008},
 }
 
 // Induce learns an ensemble of grammars from the words of a text, and from any
@@ -54,20 +54,20 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 		return nil, fmt.Errorf("an ensemble has 1 to %d members, not %d", maxMembers, options.Members)
 	case options.Steps < 0:
 		return nil, fmt.Errorf("cannot take %d steps", options.Steps)
-	case options.MaxLength < 0 || options.MaxLength > model.MaxTokens:
-		return nil, fmt.Errorf("the longest sentence to learn from has 1 to %d tokens, not %d", model.MaxTokens, options.MaxLength)
 	case !slices.Contains([]model.Direction{"", model.Auto, model.HeadFirst, model.HeadLast}, options.Direction):
 		return nil, fmt.Errorf("there is no direction %q", options.Direction)
 	case text.Len() == 0:
 		return nil, errors.New("there are no sentences to learn from")
 	}
+	maxLength, err := options.Longest(defaultMaxLength, model.MaxTokens)
+	if err != nil {
+		return nil, err
+	}
 
 	m := newMaterial(text, lexicon.Options{KeepCase: options.KeepCase, PlainPunctuation: options.PlainPunctuation}, sampleTokens)
 	if len(m.sampled) < text.Len() {
-		run.Report(model.Progress{Note: fmt.Sprintf(
-			"learning the words of all %d sentences, and the grammar from a sample of %d", text.Len(), len(m.sampled))})
+		run.Note("learning the words of all %d sentences, and the grammar from a sample of %d", text.Len(), len(m.sampled))
 	}
-	maxLength := cmp.Or(options.MaxLength, defaultMaxLength)
 	if taken := m.chooseExamples(maxLength, false); options.MaxLength == 0 && taken < 0.5 {
 		m.chooseExamples(maxLength, true)
 	}
@@ -81,7 +81,7 @@ func Induce(ctx context.Context, text *lexicon.Text, options model.Options, run 
 			words = newMaterial(text.Words, m.lexicon.Options, sampleTokens)
 		}
 		direction = words.guessDirection()
-		run.Report(model.Progress{Note: fmt.Sprintf("the text looks %s", direction)})
+		run.Note("the text looks %s", direction)
 	}
 	m.evidence = m.gatherEvidence(direction)
 	m.learnCorrections()

@@ -25,7 +25,7 @@ type material struct {
 	examples  []example
 	bracketed []example // those of them with brackets from the user
 
-	vectors  simd.Matrix
+	vectors  simd.Matrix // set with the evidence, which needs them
 	evidence *evidence
 }
 
@@ -52,7 +52,6 @@ func newMaterial(text *lexicon.Text, options lexicon.Options, sampleTokens int) 
 			}
 		}
 	}
-	m.vectors = m.likeness()
 	return m
 }
 

@@ -47,10 +47,9 @@ func (m *member) Posteriors(tokens []string) *span.Table {
 	return m.posteriors(s).Clone()
 }
 
-// posteriors runs the grammar with the punctuation's part of the prior. The
-// table is valid until the sentence's next use.
+// posteriors runs the grammar. The table is valid until the sentence's next use.
 func (m *member) posteriors(s *sentence) *span.Table {
-	s.punctuate()
+	s.respectPairs()
 	if math.IsInf(s.chart.Inside(m.engine, s.symbols, &s.prior), 0) {
 		return span.NewTable(len(s.tokens))
 	}

@@ -24,7 +24,7 @@ const (
 // the empty span after the last word.
 func (s *sentence) resetScores() { s.wordScores.Reset(len(s.Words) + 1) }
 
-func (s *sentence) scorePunctuation() {
+func (s *sentence) scoreGaps() {
 	n := len(s.Words)
 	for start := range n {
 		scores, holdsBoundary := s.wordScores.From(start), false
@@ -40,8 +40,11 @@ func (s *sentence) scorePunctuation() {
 			}
 		}
 	}
+}
+
+func (s *sentence) scorePairs() {
 	for _, pair := range s.Pairs {
-		for crossing := range span.Crossing(s.WordsOf(pair), n) {
+		for crossing := range span.Crossing(s.WordsOf(pair), len(s.Words)) {
 			s.wordScores.From(crossing.Start)[crossing.End] += crossesPair
 		}
 	}
@@ -62,17 +65,19 @@ func (s *sentence) spreadScores() {
 	simd.Exp(s.prior.Values(), s.prior.Values(), 0)
 }
 
-// punctuate sets the prior for parsing, from punctuation alone.
-func (s *sentence) punctuate() {
+// respectPairs sets the prior for parsing. A grammar has learned what other marks
+// do, and counting them again would tie phrases to them too tightly.
+func (s *sentence) respectPairs() {
 	s.resetScores()
-	s.scorePunctuation()
+	s.scorePairs()
 	s.spreadScores()
 }
 
 // steer sets the prior for training on an example, from punctuation and from evidence.
 func (s *sentence) steer(e *evidence, of example, strength float32) {
 	s.resetScores()
-	s.scorePunctuation()
+	s.scoreGaps()
+	s.scorePairs()
 	e.addScores(s, e.glues[of.before:], strength)
 	s.spreadScores()
 }

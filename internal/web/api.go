@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"net/http"
 	"slices"
@@ -18,21 +19,26 @@ import (
 // defaultSeed is the command line's, so that both give the same results.
 const defaultSeed = 1
 
-// answerEach sends a record for each sentence, until the client leaves. Besides its
-// own turn it waits for others, a few sentences at a time, so that a batch has
-// the cores that nobody else wants.
+// answerEach sends a record for each sentence, until the client leaves.
 func (s *Server) answerEach[Record any](ctx context.Context, reply *reply, m *espalier.Model, in input, answer func(corpus.Sentence) (Record, error)) error {
-	const chunkSentences = 4
 	sentences, err := in.sentencesFor(m)
 	if err != nil {
 		return err
 	}
+	return sendRecords(reply, s.answers(ctx, sentences, answer))
+}
+
+// answers yields a record for each sentence, in order. Besides the query's own turn
+// it waits for others, a few sentences at a time, so that a batch has the cores that
+// nobody else wants.
+func (s *Server) answers[Record any](ctx context.Context, sentences []corpus.Sentence, answer func(corpus.Sentence) (Record, error)) iter.Seq2[Record, error] {
+	const chunkSentences = 4
 	type answered struct {
 		record Record
 		err    error
 	}
 	chunks, ownTurn := slices.Collect(slices.Chunk(sentences, chunkSentences)), make(chan struct{}, 1)
-	return sendRecords(reply, func(yield func(Record, error) bool) {
+	return func(yield func(Record, error) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		wanted := true
@@ -58,7 +64,7 @@ func (s *Server) answerEach[Record any](ctx context.Context, reply *reply, m *es
 		if wanted && err != nil {
 			yield(*new(Record), err)
 		}
-	})
+	}
 }
 
 // takeEither waits for a place in one of two semaphores, the first if it has one free.
@@ -162,7 +168,7 @@ type generateRequest struct {
 	Unique    bool    `json:"unique"`
 }
 
-func generate(ctx context.Context, reply *reply, m *espalier.Model, request generateRequest) error {
+func (s *Server) generate(ctx context.Context, reply *reply, m *espalier.Model, request generateRequest) error {
 	const defaultCount = 10
 	if err := cmp.Or(within("n", request.N, maxSentences),
 		within("min_length", request.MinLength, maxTokens), within("max_length", request.MaxLength, maxTokens)); err != nil {
@@ -173,15 +179,31 @@ func generate(ctx context.Context, reply *reply, m *espalier.Model, request gene
 		MinLength: request.MinLength, MaxLength: request.MaxLength, Unique: request.Unique,
 	}
 	return sendRecords(reply, func(yield func(record.Sample, error) bool) {
+		// Scoring a sample takes far longer than drawing it, so that is done in batches.
+		const batchSentences = 64
+		var batch []corpus.Sentence
+		send := func() bool {
+			if len(batch) == 0 {
+				return true
+			}
+			for result, err := range s.answers(ctx, batch, func(sample corpus.Sentence) (record.Sample, error) { return record.NewSample(m, sample) }) {
+				if !yield(result, err) {
+					return false
+				}
+			}
+			batch = batch[:0]
+			return true
+		}
 		for sample, err := range m.Generate(options) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {
-				yield(record.Sample{}, err)
+				_ = send() && yield(record.Sample{}, err)
 				return
 			}
-			if !yield(record.NewSample(m, sample.Sentence)) {
+			if batch = append(batch, sample.Sentence); len(batch) == batchSentences && !send() {
 				return
 			}
 		}
+		send()
 	})
 }
 

@@ -58,7 +58,7 @@ func New(config Config) (*Server, error) {
 	for pattern, handle := range map[string]handler{
 		"POST /api/parse":       query(s, s.parse),
 		"POST /api/score":       query(s, s.score),
-		"POST /api/generate":    query(s, generate),
+		"POST /api/generate":    query(s, s.generate),
 		"GET /api/models":       s.listModels,
 		"GET /api/":             listRoutes,
 		"POST /api/":            listRoutes,

@@ -76,8 +76,7 @@ func jobsOf(method espalier.Method) (jobs []job) {
 		}
 		jobs = []job{{source, "train " + treebank + " -o {out} --method " + method.Name, learnBy(espalier.Train), (*client).learn}}
 	case espalier.Written: // it would reject new text at the first unknown word
-		source, input = "pcfg export", "{:grammar generate a tenth}"
-		jobs = []job{{name: "grammar generate a tenth", command: "generate {^pcfg export} -n {tenth}"}}
+		source, input = "pcfg export", "{:grammar generate}"
 	}
 	fill := strings.NewReplacer("MODEL", source, "INPUT", input)
 	for _, use := range []struct {
@@ -88,7 +87,7 @@ func jobsOf(method espalier.Method) (jobs []job) {
 	}{
 		{espalier.Parsing, "{^MODEL} INPUT", withModel(parse), (*client).parse},
 		{espalier.Scoring, "{^MODEL} INPUT", withModel(score), (*client).score},
-		{espalier.Generating, "{^MODEL} -n {size}", withModel(generate), (*client).generate},
+		{espalier.Generating, "{^MODEL} -n {tenth}", withModel(generate), (*client).generate},
 		{espalier.Describing, "{:MODEL}", withModel(show), (*client).show},
 		{espalier.Exporting, "{:MODEL}", withModel(export), (*client).export},
 	} {
@@ -105,8 +104,10 @@ var otherJobs = []job{
 	{name: "frames train --heads", command: "train {new-trees} --method frames --heads {rules} -o {out}"},
 	{name: "pcfg parse --rerank", command: "parse {^pcfg train} {new} --rerank {^frames train --heads}"},
 	{name: "pcfg score --per-word", command: "score {^pcfg train} {new} --per-word"},
+	{name: "pcfg generate, ten times as many", command: "generate {^pcfg train} -n {size}"},
 	{name: "pcfg generate --all", command: "generate {^pcfg train} --all -n {size}"},
 	{name: "pcfg export --cnf", command: "export {:pcfg train} --cnf"},
+	{name: "neural generate, ten times as many", command: "generate {^neural induce} -n {size}"},
 	{name: "neural score --per-word", command: "score {^neural induce} {new} --per-word"},
 	{name: "neural score --mix", command: "score {^neural induce} {new} --mix {^ngram induce}"},
 	{name: "abl induce --extend", command: "induce {new} --extend {:abl induce} -o {out}"},

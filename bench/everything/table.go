@@ -25,7 +25,7 @@ func printTable(out io.Writer, p plan, rows []row) {
 
 	folded, megabytes := 0, 0.0
 	for _, r := range rows {
-		if slices.ContainsFunc(r.outcomes, func(o outcome) bool { return o.err != nil || o.wall >= p.fold }) {
+		if slices.ContainsFunc(r.outcomes, func(o outcome) bool { return o.wall >= p.fold || o.err != nil && !errors.Is(o.err, errNoInput) }) {
 			printRow(out, r.cells(p))
 			continue
 		}
@@ -35,7 +35,7 @@ func printTable(out io.Writer, p plan, rows []row) {
 		}
 	}
 	if folded > 0 {
-		fmt.Fprintf(out, "\nThe other %d jobs take under %g s at every size, and at most %.0f MB.\n", folded, p.fold.Seconds(), megabytes)
+		fmt.Fprintf(out, "\nThe other %d jobs take under %g s in every run, and at most %.0f MB.\n", folded, p.fold.Seconds(), megabytes)
 	}
 }
 

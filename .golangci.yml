@@ -186,6 +186,7 @@ linters:
             - github.com/espalier-nlp/espalier/draw
             - github.com/espalier-nlp/espalier/grammar
             - github.com/espalier-nlp/espalier/internal/figure
+            - github.com/espalier-nlp/espalier/internal/fit
             - github.com/espalier-nlp/espalier/internal/lists
             - github.com/espalier-nlp/espalier/internal/record
             - github.com/espalier-nlp/espalier/model

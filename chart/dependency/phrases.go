@@ -234,7 +234,7 @@ func HeadsWithin(phrases []tree.Span, gains *Scores) []int {
 	var build func(start int) *part
 	build = func(start int) *part {
 		if len(phrases) == 0 || phrases[0].Start != start {
-			return &part{Span: tree.Span{Start: start, End: start + 1}, sums: []float64{0}}
+			return &part{Start: start, End: start + 1, sums: []float64{0}}
 		}
 		p := &part{Span: phrases[0]}
 		phrases = phrases[1:]

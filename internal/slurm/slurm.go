@@ -33,14 +33,14 @@ type Task struct {
 // Write saves the two scripts, and returns their paths.
 func (r Round) Write() (tasks, then string, err error) {
 	prologue := "#!/bin/sh\nset -eu\ncd " + quote(r.WorkDir) + "\n"
-	script := prologue + "case $SLURM_ARRAY_TASK_ID in\n"
+	script := []byte(prologue + "case $SLURM_ARRAY_TASK_ID in\n")
 	for _, task := range r.Tasks {
-		script += fmt.Sprintf("%d) exec %s ;;\n", task.Index, quote(task.Command...))
+		script = fmt.Appendf(script, "%d) exec %s ;;\n", task.Index, quote(task.Command...))
 	}
-	script += "*) exit 1 ;;\nesac\n"
+	script = append(script, "*) exit 1 ;;\nesac\n"...)
 	tasks, then = filepath.Join(r.Folder, r.Name+".tasks.sh"), filepath.Join(r.Folder, r.Name+".merge.sh")
 	return tasks, then, errors.Join(
-		os.WriteFile(tasks, []byte(script), 0o666),
+		os.WriteFile(tasks, script, 0o666),
 		os.WriteFile(then, []byte(prologue+"exec "+quote(r.Then...)+"\n"), 0o666))
 }
 

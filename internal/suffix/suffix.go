@@ -8,6 +8,8 @@
 // its suffixes is that of the valleys.
 package suffix
 
+import "slices"
+
 const vacant = -1
 
 // Sort returns the starts of the text's suffixes, least first. A suffix comes before
@@ -77,10 +79,10 @@ func (s *sorter) induce(valleys []int32) {
 		order[i] = vacant
 	}
 	copy(next, s.bounds[1:])
-	for i := len(valleys) - 1; i >= 0; i-- {
-		symbol := text[valleys[i]]
+	for _, valley := range slices.Backward(valleys) {
+		symbol := text[valley]
 		next[symbol]--
-		order[next[symbol]] = valleys[i]
+		order[next[symbol]] = valley
 	}
 
 	copy(next, s.bounds)
@@ -95,8 +97,8 @@ func (s *sorter) induce(valleys []int32) {
 	}
 
 	copy(next, s.bounds[1:])
-	for i := len(order) - 1; i >= 0; i-- {
-		if before := order[i] - 1; before >= 0 && s.rises[before] {
+	for _, o := range slices.Backward(order) {
+		if before := o - 1; before >= 0 && s.rises[before] {
 			next[text[before]]--
 			order[next[text[before]]] = before
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
+	"github.com/espalier-nlp/espalier/grammar"
 	"github.com/espalier-nlp/espalier/internal/modelfile"
 	"github.com/espalier-nlp/espalier/model"
 )
@@ -50,6 +51,9 @@ func (a *app) loadModel(args []string, needs ...espalier.Capability) (*espalier.
 		if _, otherErr := modelfile.ReadManifest(args[1]); otherErr == nil {
 			return nil, wrongCall{fmt.Errorf("%w; name the model before the text", err)}
 		}
+	}
+	if errors.Is(err, grammar.ErrNotGrammar) {
+		return nil, fmt.Errorf("%w; if it is a text, 'espalier induce' makes a model of it", err)
 	}
 	if err != nil {
 		return nil, err

@@ -85,6 +85,6 @@ func (t *wordTally) cause() string {
 	case t.made.Splitting.Characters:
 		return "it learned from single characters, probably of another script"
 	}
-	return fmt.Sprintf("its own text (%s) was probably too small, or in another language or field; induce again with this text included",
+	return fmt.Sprintf("its own text (%s) was probably too small, or in another language or field; learn again with this text included",
 		counted(t.made.Corpus.Tokens, "token"))
 }

@@ -97,8 +97,8 @@ func (s *sorter) induce(valleys []int32) {
 	}
 
 	copy(next, s.bounds[1:])
-	for _, o := range slices.Backward(order) {
-		if before := o - 1; before >= 0 && s.rises[before] {
+	for _, start := range slices.Backward(order) {
+		if before := start - 1; before >= 0 && s.rises[before] {
 			next[text[before]]--
 			order[next[text[before]]] = before
 		}

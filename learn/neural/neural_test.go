@@ -309,3 +309,14 @@ func TestDirectionOfTags(t *testing.T) {
 		}
 	}
 }
+
+func TestParsingHeedsPairsOfMarksAndNoOthers(t *testing.T) {
+	m := newMaterial(textOf("she waits , they dive ( past the weir ) ."), lexicon.Options{}, sampleTokens)
+	var s sentence
+	s.set(m.lexicon.Look(strings.Fields("she waits , they dive ( past the weir ) .")))
+	s.respectPairs()
+	overComma, intoPair := s.prior.From(1)[4], s.prior.From(4)[7]
+	if math.Abs(float64(overComma)-1) > 1e-5 || math.Abs(float64(intoPair)-math.Exp(crossesPair)) > 1e-5 {
+		t.Errorf("a span over a comma weighs %v, and one into brackets %v", overComma, intoPair)
+	}
+}

@@ -39,15 +39,16 @@ func (s *Server) answers[Record any](ctx context.Context, sentences []corpus.Sen
 	}
 	chunks, ownTurn := slices.Collect(slices.Chunk(sentences, chunkSentences)), make(chan struct{}, 1)
 	return func(yield func(Record, error) bool) {
-		ctx, stop := context.WithCancel(ctx)
+		working, stop := context.WithCancel(ctx)
 		defer stop()
 		wanted := true
-		err := fit.InOrder(ctx, model.Run{Threads: s.config.Threads}, len(chunks), func() *[]answered { return new([]answered) },
+		err := fit.InOrder(working, model.Run{Threads: s.config.Threads}, len(chunks), func() *[]answered { return new([]answered) },
 			func(chunk int, answers *[]answered) {
 				defer takeEither(ownTurn, s.turns)()
 				*answers = (*answers)[:0]
 				for _, sentence := range chunks[chunk] {
-					if ctx.Err() == nil {
+					// A client that leaves cancels ctx a moment before working.
+					if ctx.Err() == nil && working.Err() == nil {
 						record, err := answer(sentence)
 						*answers = append(*answers, answered{record, err})
 					}

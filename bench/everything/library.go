@@ -7,16 +7,14 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime"
 	"strconv"
-	"sync"
-	"sync/atomic"
 
 	"github.com/espalier-nlp/espalier"
 	"github.com/espalier-nlp/espalier/corpus"
 	"github.com/espalier-nlp/espalier/draw"
 	"github.com/espalier-nlp/espalier/eval"
 	"github.com/espalier-nlp/espalier/experiment"
+	"github.com/espalier-nlp/espalier/internal/fit"
 	"github.com/espalier-nlp/espalier/model"
 )
 
@@ -86,17 +84,8 @@ func score(m *espalier.Model, path string) error { return onEverySentence(m, pat
 
 func onEverySentence[Result any](m *espalier.Model, path string, work func(corpus.Sentence) (Result, error)) error {
 	sentences, err := read(path, m.ReadOptions())
-	var taken atomic.Int64
-	var workers sync.WaitGroup
 	errs := make([]error, len(sentences))
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(sentences)); i = taken.Add(1) - 1 {
-				_, errs[i] = work(sentences[i])
-			}
-		})
-	}
-	workers.Wait()
+	_ = fit.Each(context.Background(), model.Run{}, len(sentences), func(i int) { _, errs[i] = work(sentences[i]) }) // never cancelled
 	return errors.Join(append(errs, err)...)
 }
 

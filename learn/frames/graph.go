@@ -3,6 +3,8 @@ package frames
 import (
 	"strings"
 	"sync"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // graph has a vertex for each frame of the training data, and the arcs out of
@@ -184,16 +186,10 @@ func (g *graph) link(from, to int32, e edit) link { return link{from, to, g.arcO
 func (g *graph) linksInto(vertex int32) []link { return g.links[g.into[vertex]:g.into[vertex+1]] }
 
 // linksOut lists the links out of each vertex.
-func (g *graph) linksOut() [][]int32 {
-	counts, out, rest := make([]int, len(g.frames)), make([][]int32, len(g.frames)), make([]int32, len(g.links))
-	for _, l := range g.links {
-		counts[l.from]++
-	}
-	for vertex, count := range counts {
-		out[vertex], rest = rest[:0:count], rest[count:]
-	}
-	for i, l := range g.links {
-		out[l.from] = append(out[l.from], int32(i))
-	}
-	return out
+func (g *graph) linksOut() lists.Groups[int32] {
+	return lists.Gather(len(g.frames), func(add func(vertex, link int32)) {
+		for i, l := range g.links {
+			add(l.from, int32(i))
+		}
+	})
 }

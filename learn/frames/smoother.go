@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"sync"
+
+	"github.com/espalier-nlp/espalier/internal/lists"
 )
 
 // smoother gives the probabilities of one left side's frames. It is safe for
@@ -12,7 +14,7 @@ type smoother struct {
 	*learned
 	arcs   *arcs
 	census *census
-	outOf  [][]int32
+	outOf  lists.Groups[int32]
 
 	kept    []float64    // the general start's shares for keeping, by vertex
 	general [3][]float64 // the mass of its walk after 0, 1 and 2 edits; the first is boosted
@@ -80,7 +82,7 @@ func (s *smoother) newWord(own tally) *wordSmoother {
 		mass := w.own[vertex]
 		mass.kept, mass.unedited = w.start.own[keeping][i], w.start.own[editing][i]*s.arcs.boosts[vertex]
 		w.own[vertex] = mass
-		for _, out := range s.outOf[vertex] {
+		for _, out := range s.outOf.Of(vertex) {
 			to := s.arcs.links[out].to
 			next := w.own[to]
 			next.editedOnce += mass.unedited * s.arcs.moves[out]

@@ -1,5 +1,7 @@
 package frames
 
+import "github.com/espalier-nlp/espalier/internal/lists"
+
 // route is the part of the graph that walks from some frames to some others can
 // use. A walk makes one edit or two, and must halt at a frame that is not
 // listed, so no probability is lost.
@@ -11,8 +13,8 @@ type route struct {
 // planner finds routes.
 type planner struct {
 	*graph
-	outOf          [][]int32 // links, by source
-	wanted, passed []bool    // by vertex; all false between calls
+	outOf          lists.Groups[int32] // links, by source
+	wanted, passed []bool              // by vertex; all false between calls
 }
 
 func newPlanner(g *graph) *planner {
@@ -26,7 +28,7 @@ func (p *planner) plan(sources, targets []int32, listed []bool) route {
 	}
 	p.want(targets, listed, true)
 	for _, source := range sources {
-		for _, i := range p.outOf[source] {
+		for _, i := range p.outOf.Of(source) {
 			if to := p.links[i].to; p.wanted[to] {
 				r.first, p.passed[to] = append(r.first, i), listed[to]
 			}

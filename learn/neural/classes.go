@@ -17,22 +17,23 @@ const (
 // classify groups the symbols by spherical k-means, from a fixed start.
 func (m *material) classify() []uint8 {
 	const iterations = 12
-	symbols, byCount := m.vectors.Rows, m.symbolsByCount()
-	centres := simd.NewMatrix(wordClasses, m.vectors.Columns)
+	vectors := m.vectors()
+	symbols, byCount := vectors.Rows, m.symbolsByCount()
+	centres := simd.NewMatrix(wordClasses, vectors.Columns)
 	spacing := min(max(symbols/wordClasses, 1), 3)
 	for class := range wordClasses {
-		copy(centres.Row(class), m.vectors.Row(byCount[class*spacing%symbols]))
+		copy(centres.Row(class), vectors.Row(byCount[class*spacing%symbols]))
 	}
 	classes := make([]uint8, symbols)
 	transposed, closeness := simd.NewMatrix(centres.Columns, wordClasses), simd.NewMatrix(symbols, wordClasses)
 	for range iterations {
 		simd.Transpose(transposed, centres)
-		simd.Product(closeness, m.vectors, transposed)
+		simd.Product(closeness, vectors, transposed)
 		clear(centres.Values)
 		for symbol := range symbols {
 			class := indexOfMax(closeness.Row(symbol))
 			classes[symbol] = uint8(class)
-			simd.AddScaled(centres.Row(class), m.vectors.Row(symbol), float32(math.Sqrt(float64(m.symbolCounts[symbol]))))
+			simd.AddScaled(centres.Row(class), vectors.Row(symbol), float32(math.Sqrt(float64(m.symbolCounts[symbol]))))
 		}
 		normalizeRows(centres)
 	}

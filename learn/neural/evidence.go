@@ -83,7 +83,6 @@ type side struct {
 
 func (m *material) gatherEvidence(direction model.Direction) *evidence {
 	words, symbols := len(m.wordCounts), len(m.symbolCounts)
-	m.vectors = m.likeness()
 	e := &evidence{direction: direction, classes: m.classify(), traits: make([]traits, words)}
 	var total float32 // of words, punctuation aside
 	for s := range m.sample() {

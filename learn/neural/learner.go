@@ -56,7 +56,7 @@ func newLearner(m *material, r recipe, seed uint64, member int) *learner {
 	random := rand.New(rand.NewPCG(seed, uint64(member)))
 	size := dense.Size{Phrases: r.phrases, Preterminals: r.preterminals, Symbols: m.lexicon.SymbolCount()}
 	l := &learner{material: m, recipe: r, counts: dense.NewGrammar(size)}
-	l.network = newNetwork(size, r.width, m.unigram(), m.vectors, random)
+	l.network = newNetwork(size, r.width, m.unigram(), m.vectors(), random)
 	l.engine = dense.NewEngine(l.network.grammar)
 	l.mean, l.square = simd.Floats(len(l.network.values)), simd.Floats(len(l.network.values))
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/espalier-nlp/espalier/internal/simd"
 	"github.com/espalier-nlp/espalier/lexicon"
@@ -25,7 +26,7 @@ type material struct {
 	examples  []example
 	bracketed []example // those of them with brackets from the user
 
-	vectors  simd.Matrix // set with the evidence, which needs them
+	vectors  func() simd.Matrix // made on first use, which a guess at the direction seldom needs
 	evidence *evidence
 }
 
@@ -52,6 +53,7 @@ func newMaterial(text *lexicon.Text, options lexicon.Options, sampleTokens int) 
 			}
 		}
 	}
+	m.vectors = sync.OnceValue(m.likeness)
 	return m
 }
 
